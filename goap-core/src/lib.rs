@@ -1,0 +1,1 @@
+//! Facts, actions, goals and an optimal planner.
