@@ -1,0 +1,141 @@
+//! The cost of a step, in its three layers.
+
+use std::{any::Any, cell::OnceCell};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    ActionRef, CostContext, Flaw, number,
+    rules::{Facts, Function, Rule, UNKNOWN},
+};
+use crate::{CostFault, PlanError};
+
+/// Far above any real cost, and low enough that no sum or product of costs overflows.
+const MAX_COST: f64 = 1e100;
+
+pub(crate) fn check_cost(given: f64) -> Result<(), Flaw> {
+    check((0.0..=MAX_COST).contains(&given), given, "from 0 to 1e100")
+}
+
+pub(crate) fn check(ok: bool, given: f64, allowed: &'static str) -> Result<(), Flaw> {
+    if ok { Ok(()) } else { Err(Flaw::OutOfBounds { given, allowed }) }
+}
+
+/// What one step costs. The three layers add up to the total.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StepCost {
+    /// The static cost, less the benefit.
+    pub fixed: f64,
+    /// What the state adds: extra costs, penalties, and the cost function's difference from the
+    /// static cost, which can be negative.
+    pub dynamic: f64,
+    /// What learning adds: the expected retries and failures, and any correction of the cost.
+    pub learned: f64,
+    /// The action's learned multiplier.
+    pub multiplier: f64,
+    /// The cost that the planner minimises.
+    pub total: f64,
+}
+
+impl StepCost {
+    /// The cost without what was learned.
+    pub fn declared(&self) -> f64 {
+        self.fixed + self.dynamic
+    }
+}
+
+/// What is learned about one action.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Learned {
+    pub multiplier: f64,
+    pub scale: f64,
+}
+
+impl Learned {
+    pub const NOTHING: Self = Self { multiplier: 1.0, scale: 1.0 };
+
+    /// The expected cost of trying until success.
+    #[inline]
+    pub fn apply(self, effort: f64, failure_cost: f64) -> f64 {
+        effort * self.scale * self.multiplier + (self.multiplier - 1.0) * failure_cost
+    }
+}
+
+impl StepCost {
+    /// `effort` is the cost of one attempt in this state, less the benefit.
+    #[inline]
+    pub(crate) fn layered(rule: &Rule, effort: f64, penalty: f64, learned: Learned) -> Self {
+        let fixed = rule.fixed_effort();
+        let expected = learned.apply(effort, rule.terms.failure_cost);
+        Self {
+            fixed,
+            dynamic: effort - fixed + penalty,
+            learned: expected - effort,
+            multiplier: learned.multiplier,
+            total: expected + penalty,
+        }
+    }
+}
+
+impl Rule {
+    #[inline]
+    pub fn fixed_effort(&self) -> f64 {
+        self.terms.cost * (1.0 - self.terms.benefit)
+    }
+
+    /// The least that one attempt costs in any state.
+    pub fn least_effort(&self) -> f64 {
+        let least = self.function.as_ref().map_or(self.terms.cost, |f| f.source.lower_bound);
+        least * (1.0 - self.terms.benefit)
+    }
+}
+
+/// The cost of the action in this state; `None` if it has no finite cost there.
+#[inline]
+pub(crate) fn price(
+    action: ActionRef<'_>,
+    facts: &impl Facts,
+    learned: Learned,
+    data: Option<&dyn Any>,
+) -> Result<Option<StepCost>, PlanError> {
+    let rule = action.rule();
+    let mut cost = match &rule.function {
+        Some(function) => call(function, action, facts, data)
+            .map_err(|fault| PlanError::Cost { action: action.name().into(), fault })?,
+        None => rule.terms.cost,
+    };
+    for (condition, extra) in &rule.surcharges {
+        cost += if condition.holds(facts) { *extra } else { 0.0 };
+    }
+    for rate in &rule.rates {
+        let (value, origin) = (facts.raw(rate.fact), rate.origin.value(facts));
+        if value == UNKNOWN || origin == UNKNOWN {
+            return Ok(None);
+        }
+        cost += rate.rate * (number::to_float(value) - number::to_float(origin)).abs();
+    }
+    let unmet = rule.preferences.iter().filter(|(condition, _)| !condition.holds(facts));
+    let penalty = unmet.fold(0.0, |sum, (_, penalty)| sum + penalty);
+    let effort = cost * (1.0 - rule.terms.benefit);
+    Ok((cost <= MAX_COST).then(|| StepCost::layered(rule, effort, penalty, learned)))
+}
+
+#[inline]
+fn call(
+    function: &Function,
+    action: ActionRef<'_>,
+    facts: &dyn Facts,
+    data: Option<&dyn Any>,
+) -> Result<f64, CostFault> {
+    let declared = function.reads.as_deref();
+    let context = CostContext { action, facts, declared, fault: OnceCell::new() };
+    let cost = (function.source.callback)(&context, data)?;
+    let bound = function.source.lower_bound;
+    match context.fault.into_inner() {
+        Some(fault) => Err(fault),
+        None if cost >= bound => Ok(cost),
+        None if cost.is_nan() => Err(CostFault::NotANumber),
+        None if cost < 0.0 => Err(CostFault::Negative(cost)),
+        None => Err(CostFault::BelowBound { cost, bound }),
+    }
+}
