@@ -1,0 +1,145 @@
+use std::fmt;
+
+use crate::{Feature, Name, hash};
+
+/// The named features of a situation. No schema is needed, and any feature may be missing.
+///
+/// ```
+/// let context = goap_cbr::Context::new().with("weather", "rain").with("load_kg", 80.0);
+/// assert_eq!(context.to_string(), "load_kg=80 weather=rain");
+/// ```
+#[derive(Clone, Default, PartialEq)]
+pub struct Context {
+    /// The sum of the features' hashes, so that a change updates it in constant time.
+    fingerprint: u64,
+    /// Sorted by name.
+    features: Vec<(Name, Feature)>,
+}
+
+impl Context {
+    /// A context with no features, to borrow.
+    pub const EMPTY: &'static Self = &Self::new();
+
+    /// A context with no features.
+    pub const fn new() -> Self {
+        Self { fingerprint: 0, features: Vec::new() }
+    }
+
+    /// This context with one more feature; see [`set`](Self::set).
+    #[must_use]
+    pub fn with(mut self, name: impl Into<Name>, value: impl Into<Feature>) -> Self {
+        self.set(name, value);
+        self
+    }
+
+    /// Sets a feature. A NaN or an infinity is a failed reading, and leaves the feature missing.
+    pub fn set(&mut self, name: impl Into<Name>, value: impl Into<Feature>) {
+        let (name, value) = (name.into(), value.into());
+        if !value.is_finite() {
+            self.remove(&name);
+            return;
+        }
+        self.fingerprint = self.fingerprint.wrapping_add(entry_hash(&name, &value));
+        match self.position(&name) {
+            Ok(index) => {
+                let old = std::mem::replace(&mut self.features[index].1, value);
+                self.fingerprint = self.fingerprint.wrapping_sub(entry_hash(&name, &old));
+            }
+            Err(index) => self.features.insert(index, (name, value)),
+        }
+    }
+
+    /// Removes a feature, and returns its value.
+    pub fn remove(&mut self, name: &str) -> Option<Feature> {
+        let (name, value) = self.features.remove(self.position(name).ok()?);
+        self.fingerprint = self.fingerprint.wrapping_sub(entry_hash(&name, &value));
+        Some(value)
+    }
+
+    /// Removes every feature, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.features.clear();
+        self.fingerprint = 0;
+    }
+
+    /// The value of a feature.
+    pub fn get(&self, name: &str) -> Option<&Feature> {
+        self.position(name).ok().map(|index| &self.features[index].1)
+    }
+
+    /// As [`get`](Self::get), and quicker.
+    #[inline]
+    pub fn find(&self, name: &Name) -> Option<&Feature> {
+        let found = self.features.iter().find(|(own, _)| own.fingerprint() == name.fingerprint());
+        found.map(|(_, value)| value)
+    }
+
+    /// The features, in order of name.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Name, &Feature)> + Clone {
+        self.features.iter().map(|(name, value)| (name, value))
+    }
+
+    /// The number of features.
+    pub fn len(&self) -> usize {
+        self.features.len()
+    }
+
+    /// Whether there are no features.
+    pub fn is_empty(&self) -> bool {
+        self.features.is_empty()
+    }
+
+    /// A hash of all features that is the same on every platform, and takes no time to get.
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    fn position(&self, name: &str) -> Result<usize, usize> {
+        // Contexts are mostly filled in order.
+        if self.features.last().is_none_or(|(last, _)| last.as_str() < name) {
+            return Err(self.features.len());
+        }
+        self.features.binary_search_by(|(own, _)| own.as_str().cmp(name))
+    }
+}
+
+fn entry_hash(name: &Name, value: &Feature) -> u64 {
+    hash::mix(name.fingerprint(), value.fingerprint())
+}
+
+impl<N: Into<Name>, F: Into<Feature>> Extend<(N, F)> for Context {
+    fn extend<I: IntoIterator<Item = (N, F)>>(&mut self, features: I) {
+        for (name, value) in features {
+            self.set(name, value);
+        }
+    }
+}
+
+impl<N: Into<Name>, F: Into<Feature>> FromIterator<(N, F)> for Context {
+    fn from_iter<I: IntoIterator<Item = (N, F)>>(features: I) -> Self {
+        let mut context = Self::new();
+        context.extend(features);
+        context
+    }
+}
+
+impl From<&Feature> for Feature {
+    fn from(value: &Feature) -> Self {
+        value.clone()
+    }
+}
+
+impl fmt::Display for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, (name, value)) in self.iter().enumerate() {
+            write!(f, "{}{name}={value}", if index == 0 { "" } else { " " })?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.iter()).finish()
+    }
+}

@@ -1,0 +1,11 @@
+//! Behaviour of the case base.
+
+mod cases;
+mod identity;
+
+use goap_cbr::{Attempt, Case, Context, Time};
+
+/// A case of one attempt at `go`.
+fn case(tick: u64, context: Context, worked: bool) -> Case {
+    Case::new(Time::from_ticks(tick), context).with(Attempt::new("go", worked))
+}
