@@ -46,6 +46,9 @@ pub enum CostFault {
         /// What it declared.
         bound: f64,
     },
+    /// It gave a step a cost, and later none.
+    #[error("gave different costs for the same state")]
+    Unsteady,
     /// It read a fact that it did not declare, or that the domain lacks.
     #[error("read `{0}`, which is not among its declared facts")]
     UndeclaredRead(String),

@@ -91,9 +91,9 @@ impl<'a> ActionRef<'a> {
     pub fn apply(self, before: &State, after: &mut State) -> Result<(), PlanError> {
         self.domain.check_same(before.domain())?;
         after.clone_from(before);
-        for change in &self.rule().changes {
+        for change in self.rule().changes.iter().filter(|change| change.when.holds(before)) {
             let value = &mut after.values[change.fact.index()];
-            *value = change.apply(*value, before).map_err(|_| PlanError::OutOfRange {
+            *value = change.outcome(*value, before).map_err(|_| PlanError::OutOfRange {
                 action: self.name().into(),
                 fact: self.domain.fact_name(change.fact).into(),
             })?;

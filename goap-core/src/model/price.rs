@@ -53,40 +53,46 @@ pub(crate) struct Learned {
 
 impl Learned {
     pub const NOTHING: Self = Self { multiplier: 1.0, scale: 1.0 };
-
-    /// The expected cost of trying until success.
-    #[inline]
-    pub fn apply(self, effort: f64, failure_cost: f64) -> f64 {
-        effort * self.scale * self.multiplier + (self.multiplier - 1.0) * failure_cost
-    }
 }
 
-impl StepCost {
-    /// `effort` is the cost of one attempt in this state, less the benefit.
+/// The parts of an action's cost that no state changes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tariff {
+    /// The static cost of one attempt, less the benefit.
+    pub fixed: f64,
+    /// The least that one attempt costs in any state.
+    pub least: f64,
+    pub failure_cost: f64,
+}
+
+impl Tariff {
     #[inline]
-    pub(crate) fn layered(rule: &Rule, effort: f64, penalty: f64, learned: Learned) -> Self {
-        let fixed = rule.fixed_effort();
-        let expected = learned.apply(effort, rule.terms.failure_cost);
+    pub fn of(rule: &Rule) -> Self {
+        let least = rule.function.as_ref().map_or(rule.terms.cost, |f| f.source.lower_bound);
+        let share = 1.0 - rule.terms.benefit;
         Self {
-            fixed,
-            dynamic: effort - fixed + penalty,
+            fixed: rule.terms.cost * share,
+            least: least * share,
+            failure_cost: rule.terms.failure_cost,
+        }
+    }
+
+    /// The expected cost of trying until success, where one attempt costs `effort`.
+    #[inline]
+    pub fn expected(self, effort: f64, learned: Learned) -> f64 {
+        effort * learned.scale * learned.multiplier + (learned.multiplier - 1.0) * self.failure_cost
+    }
+
+    #[inline]
+    pub fn layered(self, effort: f64, penalty: f64, learned: Learned) -> StepCost {
+        let expected = self.expected(effort, learned);
+        StepCost {
+            fixed: self.fixed,
+            dynamic: effort - self.fixed + penalty,
             learned: expected - effort,
             multiplier: learned.multiplier,
             total: expected + penalty,
         }
-    }
-}
-
-impl Rule {
-    #[inline]
-    pub fn fixed_effort(&self) -> f64 {
-        self.terms.cost * (1.0 - self.terms.benefit)
-    }
-
-    /// The least that one attempt costs in any state.
-    pub fn least_effort(&self) -> f64 {
-        let least = self.function.as_ref().map_or(self.terms.cost, |f| f.source.lower_bound);
-        least * (1.0 - self.terms.benefit)
     }
 }
 
@@ -112,12 +118,12 @@ pub(crate) fn price(
         if value == UNKNOWN || origin == UNKNOWN {
             return Ok(None);
         }
-        cost += rate.rate * (number::to_float(value) - number::to_float(origin)).abs();
+        cost += rate.per_unit * (number::to_float(value) - number::to_float(origin)).abs();
     }
     let unmet = rule.preferences.iter().filter(|(condition, _)| !condition.holds(facts));
     let penalty = unmet.fold(0.0, |sum, (_, penalty)| sum + penalty);
     let effort = cost * (1.0 - rule.terms.benefit);
-    Ok((cost <= MAX_COST).then(|| StepCost::layered(rule, effort, penalty, learned)))
+    Ok((cost <= MAX_COST).then(|| Tariff::of(rule).layered(effort, penalty, learned)))
 }
 
 #[inline]

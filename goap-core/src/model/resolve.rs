@@ -199,7 +199,7 @@ impl Names {
     fn rate(&mut self, name: &str, origin: &Operand<'_>, rate: f64) -> Result<Rate, Flaw> {
         check_cost(rate)?;
         let fact = self.number(name)?;
-        Ok(Rate { fact, origin: known(name, term(self, fact, origin)?)?, rate })
+        Ok(Rate { fact, origin: known(name, term(self, fact, origin)?)?, per_unit: rate })
     }
 
     fn function(&self, source: super::CostFunction) -> Result<Function, Slip> {

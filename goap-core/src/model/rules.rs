@@ -99,12 +99,18 @@ impl Formula {
         self.choices.iter().flatten().for_each(|option| option.for_each_test(visit));
     }
 
+    pub fn for_each_fact(&self, visit: &mut impl FnMut(FactId)) {
+        self.for_each_test(&mut |test| test.facts().for_each(&mut *visit));
+    }
+
     /// Visits the tests that keep the formula from holding.
     pub fn for_each_unmet(&self, facts: &impl Facts, visit: &mut impl FnMut(&Test)) {
         self.tests.iter().filter(|test| !test.holds(facts)).for_each(&mut *visit);
         for choice in &self.choices {
             if !choice.iter().any(|option| option.holds(facts)) {
-                choice.iter().for_each(|option| option.for_each_unmet(facts, visit));
+                for option in choice {
+                    option.for_each_unmet(facts, visit);
+                }
             }
         }
     }
@@ -122,12 +128,9 @@ pub struct Change {
 pub struct OutOfRange;
 
 impl Change {
-    /// The fact's value after this change, given its value after the action's earlier changes.
+    /// The fact's value if this change happens, given its value after the action's earlier ones.
     #[inline]
-    pub fn apply(&self, current: i64, before: &impl Facts) -> Result<i64, OutOfRange> {
-        if !self.when.holds(before) {
-            return Ok(current);
-        }
+    pub fn outcome(&self, current: i64, before: &impl Facts) -> Result<i64, OutOfRange> {
         let operand = self.operand.value(before);
         match self.verb {
             Verb::Sense if current != UNKNOWN => Ok(current),
@@ -136,6 +139,22 @@ impl Change {
             Verb::Add => number::add(current, operand).ok_or(OutOfRange),
             Verb::Subtract => number::add(current, -operand).ok_or(OutOfRange),
         }
+    }
+
+    pub fn is_arithmetic(&self) -> bool {
+        matches!(self.verb, Verb::Add | Verb::Subtract)
+    }
+
+    /// Whether it sets or adds a constant, whatever the state.
+    pub fn is_plain(&self) -> bool {
+        self.verb != Verb::Sense && self.operand.fact().is_none() && self.when.is_trivial()
+    }
+
+    /// Visits the facts that decide what it does.
+    pub fn for_each_input(&self, visit: &mut impl FnMut(FactId)) {
+        let own = (self.verb == Verb::Sense).then_some(self.fact);
+        self.operand.fact().into_iter().chain(own).for_each(&mut *visit);
+        self.when.for_each_fact(visit);
     }
 
     /// What the change adds, if that is a constant.
@@ -156,12 +175,12 @@ impl Change {
     }
 }
 
-/// Costs `rate × |fact − origin|`.
+/// Costs `per_unit × |fact − origin|`.
 #[derive(Clone, Debug)]
 pub struct Rate {
     pub fact: FactId,
     pub origin: Term,
-    pub rate: f64,
+    pub per_unit: f64,
 }
 
 #[derive(Clone, Debug)]

@@ -1,0 +1,76 @@
+//! Lower bounds on the cost from a state to the goal, under the costs of one query.
+
+mod causes;
+mod demand;
+mod resources;
+mod zones;
+
+use self::{
+    causes::Causes,
+    demand::{Demand, Repeats},
+    zones::Zones,
+};
+use crate::task::Task;
+
+/// The part that depends on the goal alone.
+#[derive(Debug)]
+pub struct Heuristic {
+    causes: Causes,
+    demand: Option<Demand>,
+}
+
+impl Heuristic {
+    pub fn new(task: &Task) -> Self {
+        let causes = Causes::new(task);
+        Self { demand: Demand::new(task, &causes), causes }
+    }
+}
+
+/// The part that depends on the query.
+#[derive(Clone, Debug)]
+pub struct Estimator {
+    zones: Zones,
+    costs: [f64; 64],
+    unspent: [f64; 64],
+    rates: Vec<f64>,
+    repeats: Repeats,
+}
+
+impl Default for Estimator {
+    fn default() -> Self {
+        Self {
+            zones: Zones::default(),
+            costs: [0.0; 64],
+            unspent: [0.0; 64],
+            rates: Vec::new(),
+            repeats: [0; 64],
+        }
+    }
+}
+
+impl Estimator {
+    /// `costs` bounds each operator's cost from below, and is infinite for one that cannot run.
+    #[inline]
+    pub fn prepare(&mut self, heuristic: &Heuristic, start: &[u64], costs: &[f64]) {
+        let causes = &heuristic.causes;
+        for (cost, &op) in self.unspent.iter_mut().zip(&causes.operators) {
+            *cost = costs[op as usize];
+        }
+        if let Some(demand) = &heuristic.demand {
+            self.costs = self.unspent;
+            demand.rates(&self.costs, &mut self.rates);
+        }
+        self.zones.find(causes, causes.truth.matches(start), &mut self.unspent);
+    }
+
+    /// Infinite if the goal is proved out of reach.
+    #[inline]
+    pub fn estimate(&mut self, heuristic: &Heuristic, state: &[u64]) -> f64 {
+        let causes = &heuristic.causes;
+        let truth = causes.truth.matches(state);
+        let Some(demand) = &heuristic.demand else { return self.zones.estimate(truth, 0) };
+        let bill =
+            demand.bill(causes, (state, truth), (&self.costs, &self.rates), &mut self.repeats);
+        bill.cost + self.zones.estimate(truth, bill.paid)
+    }
+}

@@ -1,0 +1,16 @@
+//! Optimal search, whole or in slices.
+
+mod astar;
+mod open;
+mod planner;
+mod prices;
+mod query;
+mod range_guard;
+mod registry;
+mod stubborn;
+
+pub use astar::Losses;
+pub use planner::Planner;
+pub use query::{Limits, Query};
+pub use range_guard::RangeGuard;
+pub use stubborn::Stubborn;

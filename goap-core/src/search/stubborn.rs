@@ -1,0 +1,199 @@
+//! Partial-order reduction: of steps that can run in any order, only one order is tried.
+//!
+//! The set starts from operators that some unmet part of the goal cannot do without. For each
+//! member that cannot run yet it takes in what enables it, and for each that can, what it could
+//! spoil. The first member that an optimal plan uses can then be moved to that plan's front.
+
+use crate::{
+    bits::{self, Matrix, known_or, ones},
+    task::{Clause, Operator, Task, VarId, View},
+};
+
+#[derive(Debug)]
+pub struct Stubborn {
+    /// For each atom, the operators that may turn it true.
+    achievers: Matrix,
+    /// For each operator, those that it may not overtake.
+    spoils: Matrix,
+    /// For each alternative of the goal, the writers of what its atoms do not cover.
+    goal_writers: Matrix,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Sets {
+    members: Vec<u64>,
+    handled: Vec<u64>,
+}
+
+impl Stubborn {
+    pub fn new(task: &Task) -> Self {
+        let (count, variables) = (task.operators.len(), task.layout.variables.len());
+        let vars_of = |clause: &Clause| {
+            let mut vars = Vec::new();
+            clause.rest.for_each_fact(&mut |fact| vars.extend(task.layout.var_of(fact)));
+            vars
+        };
+        let mut guarded = vars_of(&task.invariant);
+        guarded.extend(task.invariant.atoms.iter().map(|&atom| task.atom(atom).var));
+        // Whether an operator keeps the invariant depends on all that the invariant reads.
+        let hidden_reads = |operator: &Operator| -> Vec<VarId> {
+            let mut reads =
+                operator.hidden_reads.clone().unwrap_or_else(|| (0..variables as VarId).collect());
+            if operator.guards_invariant {
+                reads.extend(&guarded);
+            }
+            reads
+        };
+
+        let mut achievers = Matrix::new(task.atoms.len(), count);
+        let mut needers = Matrix::new(task.atoms.len(), count);
+        let mut writers = Matrix::new(variables, count);
+        let mut readers = Matrix::new(variables, count);
+        let mut atoms_of = vec![Vec::new(); variables];
+        for (index, atom) in task.atoms.iter().enumerate() {
+            atoms_of[atom.var as usize].push(index);
+            task.achievers(index as u32)
+                .for_each(|op| bits::insert(achievers.row_mut(index), op as usize));
+        }
+        for (op, operator) in task.operators.iter().enumerate() {
+            let mark =
+                |matrix: &mut Matrix, row: u32| bits::insert(matrix.row_mut(row as usize), op);
+            operator.precondition.atoms.iter().for_each(|&atom| mark(&mut needers, atom));
+            operator.impacts.iter().for_each(|impact| mark(&mut writers, impact.var));
+            for var in hidden_reads(operator) {
+                mark(&mut readers, var);
+            }
+        }
+
+        let mut spoils = Matrix::new(count, count);
+        for (op, operator) in task.operators.iter().enumerate() {
+            let row = spoils.row_mut(op);
+            for var in hidden_reads(operator) {
+                bits::union(row, writers.row::<0>(var as usize));
+            }
+            for impact in &operator.impacts {
+                let var = impact.var as usize;
+                bits::union(row, readers.row::<0>(var));
+                for &atom in
+                    atoms_of[var].iter().filter(|&&atom| impact.update.may_break(&task.atoms[atom]))
+                {
+                    bits::union(row, needers.row::<0>(atom));
+                }
+                for &(other, _) in task.writers[var]
+                    .iter()
+                    .filter(|(_, update)| !impact.update.commutes_with(*update))
+                {
+                    bits::insert(row, other as usize);
+                }
+            }
+        }
+        let mut goal_writers = Matrix::new(task.goals.len(), count);
+        for (index, goal) in task.goals.iter().enumerate() {
+            for var in vars_of(goal) {
+                bits::union(goal_writers.row_mut(index), writers.row::<0>(var as usize));
+            }
+        }
+        Self { achievers, spoils, goal_writers }
+    }
+
+    /// Narrows `applicable`, the operators whose atoms hold. Only `enabled` ones can ever run.
+    #[inline]
+    pub fn prune(
+        &self,
+        task: &Task,
+        view: &View<'_>,
+        enabled: &[u64],
+        applicable: &mut [u64],
+        sets: &mut Sets,
+    ) {
+        sets.members.resize(applicable.len(), 0);
+        sets.handled.resize(applicable.len(), 0);
+        match applicable {
+            [word] if word.is_power_of_two() => {}
+            [_] => self.close::<1>(task, view.packed, enabled, applicable, (&mut [0], &mut [0])),
+            _ => self.close::<0>(
+                task,
+                view.packed,
+                enabled,
+                applicable,
+                (&mut sets.members, &mut sets.handled),
+            ),
+        }
+    }
+
+    #[inline]
+    fn close<const W: usize>(
+        &self,
+        task: &Task,
+        state: &[u64],
+        enabled: &[u64],
+        applicable: &mut [u64],
+        (members, handled): (&mut [u64], &mut [u64]),
+    ) {
+        let width = known_or::<W>(applicable.len());
+        let (applicable, members, handled) =
+            (&mut applicable[..width], &mut members[..width], &mut handled[..width]);
+        members.fill(0);
+        handled.iter_mut().zip(enabled).for_each(|(handled, enabled)| *handled = !enabled);
+        for (index, goal) in task.goals.iter().enumerate() {
+            let unmet = goal.atoms.iter().find(|&&atom| !task.atom(atom).holds(state));
+            let needed = unmet.map_or(self.goal_writers.row::<W>(index), |&atom| {
+                self.achievers.row::<W>(atom as usize)
+            });
+            bits::union(members, needed);
+        }
+        while let Some(word) = (0..width).find(|&word| members[word] & !handled[word] != 0) {
+            if applicable
+                .iter()
+                .zip(&*members)
+                .all(|(applicable, members)| applicable & !members == 0)
+            {
+                return;
+            }
+            let batch = members[word] & !handled[word];
+            handled[word] |= batch;
+            for bit in ones(batch & applicable[word]) {
+                bits::union(members, self.spoils.row::<W>(64 * word + bit));
+            }
+            for bit in ones(batch & !applicable[word]) {
+                let enablers = self.fewest_enablers::<W>(
+                    task,
+                    &task.operators[64 * word + bit],
+                    state,
+                    members,
+                );
+                bits::union(members, enablers);
+            }
+        }
+        applicable
+            .iter_mut()
+            .zip(members)
+            .for_each(|(applicable, members)| *applicable &= *members);
+    }
+
+    /// The achievers of the unmet precondition that adds the fewest to `members`.
+    #[inline]
+    fn fewest_enablers<const W: usize>(
+        &self,
+        task: &Task,
+        operator: &Operator,
+        state: &[u64],
+        members: &[u64],
+    ) -> &[u64] {
+        let mut best: (u32, &[u64]) = (u32::MAX, &[]);
+        for &atom in
+            operator.precondition.atoms.iter().filter(|&&atom| !task.atom(atom).holds(state))
+        {
+            let achievers = self.achievers.row::<W>(atom as usize);
+            let added =
+                achievers.iter().zip(members).map(|(new, old)| (new & !old).count_ones()).sum();
+            if added == 0 {
+                return &[];
+            }
+            if added < best.0 {
+                best = (added, achievers);
+            }
+        }
+        best.1
+    }
+}
