@@ -2,7 +2,7 @@
 //!
 //! What does not fit is left out, which only lowers the estimates built on it.
 
-use crate::task::{AtomId, Matcher, OpId, Task};
+use crate::task::{AtomId, Matcher, OpId, Task, VarId};
 
 #[derive(Debug)]
 pub struct Causes {
@@ -16,17 +16,22 @@ pub struct Causes {
     pub needs: [u64; 64],
     /// The atoms of each alternative of the goal.
     pub goals: Vec<u64>,
+    /// The atoms that every alternative of the goal has.
+    pub common_goal: u64,
+    /// The atoms that no operator turns true.
+    given: u64,
     /// Gives the atoms that hold in a state.
     pub truth: Matcher,
 }
 
 impl Causes {
-    pub fn new(task: &Task) -> Self {
+    /// Atoms of the variable `apart` are left out.
+    pub fn new(task: &Task, apart: Option<VarId>) -> Self {
         let (mut atoms, mut operators) = (Vec::new(), Vec::new());
         let mut achievers = [0; 64];
         let mut queue: Vec<_> =
             task.goals.iter().flat_map(|goal| goal.atoms.iter().copied()).collect();
-        let mut seen = vec![false; task.atoms.len()];
+        let mut seen = task.atoms.iter().map(|atom| Some(atom.var) == apart).collect::<Vec<_>>();
         let mut next = 0;
         while let Some(&atom) = queue.get(next).filter(|_| atoms.len() < 64) {
             next += 1;
@@ -58,8 +63,12 @@ impl Causes {
             needs[index] = set_of(&task.operator(op).precondition.atoms);
             crate::bits::ones(needs[index]).for_each(|atom| needers[atom] |= 1 << index);
         }
+        let goals: Vec<_> = task.goals.iter().map(|goal| set_of(&goal.atoms)).collect();
         Self {
-            goals: task.goals.iter().map(|goal| set_of(&goal.atoms)).collect(),
+            common_goal: goals.iter().copied().reduce(|common, goal| common & goal).unwrap_or(0),
+            goals,
+            given: (0..atoms.len())
+                .fold(0, |given, atom| given | u64::from(achievers[atom] == 0) << atom),
             truth: Matcher::new(&task.atoms, atoms.iter().map(std::slice::from_ref)),
             atoms,
             operators,
@@ -69,9 +78,11 @@ impl Causes {
         }
     }
 
-    /// The atoms that every alternative of the goal has.
-    pub fn common_goal(&self) -> u64 {
-        self.goals.iter().copied().reduce(|common, goal| common & goal).unwrap_or(0)
+    /// The operators that need something which is not true now and never will be.
+    #[inline]
+    pub fn stranded(&self, truth: u64) -> u64 {
+        crate::bits::ones(self.given & !truth)
+            .fold(0, |stranded, atom| stranded | self.needers[atom])
     }
 }
 

@@ -44,7 +44,7 @@ impl Demand {
             implied: [0; 64],
             resources: Vec::new(),
             taken: Vec::new(),
-            goal: causes.common_goal(),
+            goal: causes.common_goal,
         };
         for atom in 0..causes.atoms.len() {
             let first = causes.achievers[atom] & !causes.needers[atom];

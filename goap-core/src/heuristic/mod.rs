@@ -3,11 +3,13 @@
 mod causes;
 mod demand;
 mod resources;
+mod travel;
 mod zones;
 
 use self::{
     causes::Causes,
     demand::{Demand, Repeats},
+    travel::Map,
     zones::Zones,
 };
 use crate::task::Task;
@@ -17,12 +19,14 @@ use crate::task::Task;
 pub struct Heuristic {
     causes: Causes,
     demand: Option<Demand>,
+    map: Option<Map>,
 }
 
 impl Heuristic {
     pub fn new(task: &Task) -> Self {
-        let causes = Causes::new(task);
-        Self { demand: Demand::new(task, &causes), causes }
+        let map = Map::new(task);
+        let causes = Causes::new(task, map.as_ref().map(|map| map.var));
+        Self { demand: Demand::new(task, &causes), causes, map }
     }
 }
 
@@ -60,7 +64,15 @@ impl Estimator {
             self.costs = self.unspent;
             demand.rates(&self.costs, &mut self.rates);
         }
-        self.zones.find(causes, causes.truth.matches(start), &mut self.unspent);
+        if let Some(map) = &heuristic.map {
+            self.zones.routes.reset(map, costs);
+        }
+        self.zones.find(
+            causes,
+            heuristic.map.as_ref(),
+            causes.truth.matches(start),
+            &mut self.unspent,
+        );
     }
 
     /// Infinite if the goal is proved out of reach.
@@ -68,9 +80,10 @@ impl Estimator {
     pub fn estimate(&mut self, heuristic: &Heuristic, state: &[u64]) -> f64 {
         let causes = &heuristic.causes;
         let truth = causes.truth.matches(state);
-        let Some(demand) = &heuristic.demand else { return self.zones.estimate(truth, 0) };
+        let place = heuristic.map.as_ref().and_then(|map| map.place(state));
+        let Some(demand) = &heuristic.demand else { return self.zones.estimate(truth, 0, place) };
         let bill =
             demand.bill(causes, (state, truth), (&self.costs, &self.rates), &mut self.repeats);
-        bill.cost + self.zones.estimate(truth, bill.paid)
+        bill.cost + self.zones.estimate(truth, bill.paid, place)
     }
 }

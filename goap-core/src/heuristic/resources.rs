@@ -83,7 +83,7 @@ fn resource(task: &Task, causes: &Causes, var: VarId, sign: i64, atoms: u64) -> 
     let mut resource = Resource {
         word: task.layout.variable(var).field.word as usize,
         sign,
-        wanted: bound(&mut ones(causes.common_goal()).map(|atom| causes.atoms[atom])),
+        wanted: bound(&mut ones(causes.common_goal).map(|atom| causes.atoms[atom])),
         floor,
         refilled: false,
         atoms,

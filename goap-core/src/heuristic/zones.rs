@@ -6,7 +6,10 @@
 //! It then grows by a precondition of the operator that became free. This is LM-cut's idea, done
 //! once with word-wide sets; judging a state then takes one mask test a zone.
 
-use super::causes::Causes;
+use super::{
+    causes::Causes,
+    travel::{Map, Routes},
+};
 use crate::bits::ones;
 
 const MAX_ZONES: usize = 64;
@@ -23,6 +26,8 @@ struct Zone {
     atoms: u64,
     achievers: u64,
     needers: u64,
+    /// The route of the zone that it grew from.
+    route: usize,
 }
 
 impl Zone {
@@ -32,6 +37,7 @@ impl Zone {
             atoms: self.atoms | 1 << atom,
             achievers: self.achievers | causes.achievers[atom % 64],
             needers: self.needers | causes.needers[atom % 64],
+            route: self.route,
         }
     }
 }
@@ -40,25 +46,27 @@ impl Zone {
 pub struct Zones {
     landmarks: Vec<Landmark>,
     pending: Vec<Zone>,
+    pub routes: Routes,
 }
 
 impl Zones {
     /// `costs` is used up. `truth` holds in the start state.
     #[inline]
-    pub fn find(&mut self, causes: &Causes, truth: u64, costs: &mut [f64; 64]) {
+    pub fn find(&mut self, causes: &Causes, map: Option<&Map>, truth: u64, costs: &mut [f64; 64]) {
         self.landmarks.clear();
         self.pending.clear();
-        let common = causes.common_goal();
+        let common = causes.common_goal;
+        let empty = Zone { needers: causes.stranded(truth), ..Zone::default() };
         let mut seen = common;
         if causes.goals.len() != 1 {
-            let one_of_each = causes.goals.iter().try_fold(Zone::default(), |zone, goal| {
+            let one_of_each = causes.goals.iter().try_fold(empty, |zone, goal| {
                 Some(zone.with(ones(goal & !common & !truth).next()?, causes))
             });
             self.pending.extend(one_of_each);
         }
         // A goal atom that holds now may be broken on the way, so it gets the costs left over.
         for atom in ones(common & truth).chain(ones(common & !truth)) {
-            self.pending.push(Zone::default().with(atom, causes));
+            self.pending.push(empty.with(atom, causes));
         }
         while let Some(mut zone) = self.pending.pop() {
             while self.landmarks.len() < MAX_ZONES {
@@ -69,6 +77,10 @@ impl Zones {
                 let (weight, op) = ones(cut).fold((f64::INFINITY, 0), cheapest);
                 if weight > 0.0 {
                     self.landmarks.push(Landmark { zone: zone.atoms, cut, weight });
+                    if let Some(map) = map {
+                        self.routes.extend(map, zone.route, cut, &causes.operators);
+                        zone.route = self.landmarks.len();
+                    }
                     if weight == f64::INFINITY {
                         break;
                     }
@@ -89,12 +101,26 @@ impl Zones {
         }
     }
 
-    /// The landmarks still ahead, except those whose cuts have an operator in `paid`.
+    /// The landmarks still ahead, except those whose cuts have an operator in `paid`, and the
+    /// longest route from `place`.
     #[inline]
-    pub fn estimate(&self, truth: u64, paid: u64) -> f64 {
-        self.landmarks.iter().fold(0.0, |sum, landmark| {
-            let ahead = landmark.zone & truth | landmark.cut & paid == 0;
-            sum + f64::from_bits(landmark.weight.to_bits() & u64::from(ahead).wrapping_neg())
-        })
+    pub fn estimate(&self, truth: u64, paid: u64, place: Option<usize>) -> f64 {
+        let ahead = |landmark: &Landmark, cost: f64| {
+            let is_ahead = landmark.zone & truth | landmark.cut & paid == 0;
+            f64::from_bits(cost.to_bits() & u64::from(is_ahead).wrapping_neg())
+        };
+        let (Some(place), [last, routes @ ..]) = (place, &self.routes.routes[..]) else {
+            return self
+                .landmarks
+                .iter()
+                .fold(0.0, |sum, landmark| sum + ahead(landmark, landmark.weight));
+        };
+        let (mut sum, mut longest) = (0.0, last[place]);
+        for (landmark, route) in self.landmarks.iter().zip(routes) {
+            sum += ahead(landmark, landmark.weight);
+            let way = ahead(landmark, route[place]);
+            longest = if longest > way { longest } else { way };
+        }
+        sum + longest
     }
 }

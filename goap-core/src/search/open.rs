@@ -34,24 +34,63 @@ impl Entry {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+/// Under a good heuristic the next state is mostly a child of the last, and most others are never
+/// wanted. So entries are sorted only once one of the older ones is due.
+#[derive(Clone, Debug)]
 pub struct Open {
+    /// The best entry since the last `pop`.
+    newest_best: Entry,
+    loose: Vec<Entry>,
+    /// The best in `loose` and `heap`.
+    runner_up: Entry,
     heap: BinaryHeap<Reverse<Entry>>,
+}
+
+const NONE: Entry = Entry(u128::MAX);
+
+impl Default for Open {
+    fn default() -> Self {
+        Self { newest_best: NONE, loose: Vec::new(), runner_up: NONE, heap: BinaryHeap::new() }
+    }
 }
 
 impl Open {
     #[inline]
     pub fn clear(&mut self) {
+        (self.newest_best, self.runner_up) = (NONE, NONE);
+        self.loose.clear();
         self.heap.clear();
     }
 
     #[inline]
     pub fn push(&mut self, entry: Entry) {
-        self.heap.push(Reverse(entry));
+        let (best, other) = in_order(self.newest_best, entry);
+        self.newest_best = best;
+        self.runner_up = in_order(self.runner_up, other).0;
+        self.loose.push(other);
+        self.loose.truncate(self.loose.len() - usize::from(other == NONE));
     }
 
     #[inline]
     pub fn pop(&mut self) -> Option<Entry> {
-        self.heap.pop().map(|Reverse(entry)| entry)
+        let newest = std::mem::replace(&mut self.newest_best, NONE);
+        if newest < self.runner_up {
+            return Some(newest);
+        }
+        for entry in self.loose.drain(..) {
+            self.heap.push(Reverse(entry));
+        }
+        let best = if newest == NONE {
+            self.heap.pop()?
+        } else {
+            std::mem::replace(&mut *self.heap.peek_mut()?, Reverse(newest))
+        };
+        self.runner_up = self.heap.peek().map_or(NONE, |next| next.0);
+        Some(best.0)
     }
+}
+
+#[inline]
+fn in_order(a: Entry, b: Entry) -> (Entry, Entry) {
+    std::hint::select_unpredictable(a < b, (a, b), (b, a))
 }

@@ -8,7 +8,7 @@ mod relevance;
 mod successors;
 
 pub use clause::{Atom, AtomId, Clause};
-pub use layout::{Layout, VarId, View};
+pub use layout::{Field, Layout, VarId, View};
 pub use matcher::Matcher;
 pub use operator::{Impact, OpId, Operator, Update};
 
