@@ -108,7 +108,6 @@ impl Demand {
         }));
     }
 
-    #[inline]
     pub fn bill(
         &self,
         causes: &Causes,

@@ -76,7 +76,7 @@ impl Estimator {
     }
 
     /// Infinite if the goal is proved out of reach.
-    #[inline]
+    #[inline(always)]
     pub fn estimate(&mut self, heuristic: &Heuristic, state: &[u64]) -> f64 {
         let causes = &heuristic.causes;
         let truth = causes.truth.matches(state);

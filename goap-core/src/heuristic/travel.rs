@@ -75,6 +75,7 @@ impl Map {
 
 /// The routes of one query. The first leads to the goal's place, and each zone has the next.
 #[derive(Clone, Debug, Default)]
+#[repr(align(64))]
 pub struct Routes {
     /// For each place, the cheapest way to it.
     to: [Route; MAX_PLACES],

@@ -103,22 +103,21 @@ impl Zones {
 
     /// The landmarks still ahead, except those whose cuts have an operator in `paid`, and the
     /// longest route from `place`.
-    #[inline]
+    #[inline(always)]
     pub fn estimate(&self, truth: u64, paid: u64, place: Option<usize>) -> f64 {
-        let ahead = |landmark: &Landmark, cost: f64| {
-            let is_ahead = landmark.zone & truth | landmark.cut & paid == 0;
-            f64::from_bits(cost.to_bits() & u64::from(is_ahead).wrapping_neg())
+        let unless = |passed: u64, cost: f64| {
+            f64::from_bits(cost.to_bits() & u64::from(passed == 0).wrapping_neg())
+        };
+        let weight = |landmark: &Landmark| {
+            unless(landmark.zone & truth | landmark.cut & paid, landmark.weight)
         };
         let (Some(place), [last, routes @ ..]) = (place, &self.routes.routes[..]) else {
-            return self
-                .landmarks
-                .iter()
-                .fold(0.0, |sum, landmark| sum + ahead(landmark, landmark.weight));
+            return self.landmarks.iter().fold(0.0, |sum, landmark| sum + weight(landmark));
         };
         let (mut sum, mut longest) = (0.0, last[place]);
         for (landmark, route) in self.landmarks.iter().zip(routes) {
-            sum += ahead(landmark, landmark.weight);
-            let way = ahead(landmark, route[place]);
+            sum += weight(landmark);
+            let way = unless(landmark.zone & truth, route[place]);
             longest = if longest > way { longest } else { way };
         }
         sum + longest

@@ -97,6 +97,7 @@ impl AStar {
         }
     }
 
+    #[inline(never)]
     fn run_with<const W: usize>(
         &mut self,
         job: Job<'_>,
@@ -199,7 +200,7 @@ fn no_less_than(parent: f64, child: f64) -> f64 {
 
 impl Prices {
     /// The cost of the operator in this state, if it has one.
-    #[inline]
+    #[inline(always)]
     pub fn step(
         &self,
         job: Job<'_>,

@@ -55,6 +55,8 @@ struct Work {
     review_at: u64,
     /// Actions that the veto has let pass, in order of id.
     cleared: Vec<ActionId>,
+    /// The states of a plan, from its end.
+    trail: Vec<StateId>,
     /// The last plan, whose memory the next one reuses.
     spare: Option<Plan>,
 }
@@ -204,11 +206,15 @@ impl Work {
     fn extract(&mut self, job: Job<'_>, end: StateId) -> Result<Plan, PlanError> {
         let (task, registry) = (&job.goal.task, &self.search.registry);
         let mut plan = Plan::reusing(self.spare.take(), &task.domain);
+        self.trail.clear();
         let mut id = end;
         while id != 0 {
+            self.trail.push(id);
+            id = registry.nodes[id as usize].parent;
+        }
+        for &id in self.trail.iter().rev() {
             let node = registry.nodes[id as usize];
-            id = node.parent;
-            let before = task.view(registry.state::<0>(id), job.start);
+            let before = task.view(registry.state::<0>(node.parent), job.start);
             let action = task.operator(node.op()).action;
             let cost = self.search.prices.step(job, node.op(), &before)?.ok_or_else(|| {
                 PlanError::Cost {
@@ -218,7 +224,6 @@ impl Work {
             })?;
             plan.steps.push((action, cost));
         }
-        plan.steps.reverse();
         Ok(plan)
     }
 

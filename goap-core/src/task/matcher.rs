@@ -58,11 +58,13 @@ impl Matcher {
     }
 
     /// One bit for each conjunction that holds.
-    #[inline]
+    #[inline(always)]
     pub fn matches(&self, state: &[u64]) -> u64 {
+        let word =
+            |window: &Window| if let [only] = state { *only } else { state[window.word as usize] };
         let mut found = self.all;
         for window in &self.windows {
-            found &= window.table[usize::from((state[window.word as usize] >> window.shift) as u8)];
+            found &= window.table[usize::from((word(window) >> window.shift) as u8)];
         }
         for (atom, others) in &self.wide {
             found &= others | u64::from(atom.holds(state)).wrapping_neg();

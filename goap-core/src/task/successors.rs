@@ -53,7 +53,7 @@ impl Successors {
     }
 
     /// Fills `found` with one bit for each operator.
-    #[inline]
+    #[inline(always)]
     pub fn applicable(&self, state: &[u64], found: &mut [u64]) {
         match self {
             Self::Tables(blocks) => {
