@@ -1,0 +1,3 @@
+//! The planner, as its users see it.
+
+mod properties;
