@@ -47,7 +47,7 @@ impl Family {
         let mut rng = Pcg64::seed_from_u64(seed ^ stream.rotate_right(8));
         loop {
             let (mut game, costs) = match self {
-                Self::Soldiers => (soldiers::draw(&mut rng, size), 7.0..=18.0),
+                Self::Soldiers => (soldiers::draw(&mut rng, size), 6.0..=12.0),
                 Self::Villagers => (villagers::draw(&mut rng, size), 22.0..=45.0),
                 Self::Crafting => (crafting::draw(&mut rng, size), 22.0..=70.0),
             };

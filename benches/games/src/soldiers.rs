@@ -48,7 +48,7 @@ const GOALS: [&str; 6] = [
 
 pub(crate) fn draw(rng: &mut Pcg64, size: usize) -> Game {
     let mut game = Game::empty(Family::Soldiers, size);
-    for flag in ["rifle", "clip", "ladder", "mine", "hidden", "wounded"] {
+    for flag in ["rifle", "clip", "ladder", "mine", "knife", "radio", "hidden", "wounded"] {
         game.begin_with(flag, Kind::Flag, rng.random_bool(0.5));
     }
     let wounded = game.declare("wounded", Kind::Flag);

@@ -2,13 +2,16 @@
 
 use goap_core::Planner;
 use goap_games::{
-    Game,
+    Family, Game,
     measure::{median, same_cost},
 };
 
 use crate::pass::{self, Pass, Regime};
 
 const ROUNDS: u64 = 7;
+/// `dogoap` tries every subset of a villager's diversions, and cannot be stopped within a plan.
+/// Past this many sizes, one plan can take it a minute.
+const DOGOAP_VILLAGER_SIZES: usize = 3;
 
 /// The figures for one game. Times are in microseconds.
 pub struct Row<'a> {
@@ -65,6 +68,7 @@ pub fn against_dogoap(games: &[Game]) -> Vec<Row<'_>> {
     let mut planner = Planner::new();
     games
         .iter()
+        .filter(|game| game.family != Family::Villagers || game.size < DOGOAP_VILLAGER_SIZES)
         .map(|game| {
             let peer = pass::dogoap(game);
             let plans = peer.costs.len();
