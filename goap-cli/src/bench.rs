@@ -1,0 +1,94 @@
+//! `goap bench`
+
+use std::{
+    fmt,
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use goap_core::{Answer, Limits, PlanError, Planner, State};
+use goap_formats::{Draft, Problem, load_states};
+use serde::Serialize;
+
+use crate::{
+    error::Error,
+    limits::SizeLimits,
+    output::{self, Exit},
+    table::rounded,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The problem, in TOML or JSON
+    file: PathBuf,
+    /// Start states, one JSON object of facts a line [default: the problem's own]
+    #[arg(long, value_name = "STATES.jsonl")]
+    states: Option<PathBuf>,
+    /// Print one JSON object, errors included
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limits: SizeLimits,
+}
+
+#[derive(Default, Serialize)]
+struct Figures {
+    plans: usize,
+    solved: usize,
+    no_plan: usize,
+    limit: usize,
+    total_cost: f64,
+    expanded: u64,
+    setup_ns: u128,
+    mean_ns: f64,
+}
+
+pub fn run(args: &Args) -> Result<Exit, Error> {
+    let draft = Draft::load(&args.file)?;
+    let started = Instant::now();
+    let problem = draft.build()?;
+    let setup_ns = started.elapsed().as_nanos();
+
+    let states = match &args.states {
+        Some(path) => load_states(path, &problem.start)?,
+        None => vec![problem.start.clone()],
+    };
+    let figures =
+        Figures { setup_ns, ..measure(&problem, &states, args.limits.or(Limits::default()))? };
+    if args.json { output::json(&figures) } else { output::text(&figures) }?;
+    Ok(Exit::Success)
+}
+
+fn measure(problem: &Problem, states: &[State], limits: Limits) -> Result<Figures, PlanError> {
+    let mut figures = Figures { plans: states.len(), ..Figures::default() };
+    let started = Instant::now();
+    let mut planner = Planner::new();
+    for state in states {
+        match planner.plan(problem.goal.query(state).limits(limits))? {
+            Answer::Solved(plan) => {
+                figures.solved += 1;
+                figures.total_cost += plan.cost();
+            }
+            Answer::AlreadyMet => figures.solved += 1,
+            Answer::Impossible(_) => figures.no_plan += 1,
+            Answer::Limit(_) => figures.limit += 1,
+        }
+        figures.expanded += planner.expanded();
+    }
+    figures.mean_ns = started.elapsed().as_nanos() as f64 / states.len() as f64;
+    Ok(figures)
+}
+
+impl fmt::Display for Figures {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { plans, solved, no_plan, limit, expanded, .. } = self;
+        writeln!(
+            f,
+            "plans       {plans} ({solved} solved, {no_plan} impossible, {limit} at a limit)"
+        )?;
+        writeln!(f, "total cost  {}", rounded(self.total_cost))?;
+        writeln!(f, "expanded    {expanded}")?;
+        writeln!(f, "set-up      {:.1?}", Duration::from_nanos_u128(self.setup_ns))?;
+        write!(f, "each plan   {:.1?}", Duration::from_nanos(self.mean_ns as u64))
+    }
+}

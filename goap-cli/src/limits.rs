@@ -1,0 +1,81 @@
+//! The limits of a search. The planner reads no clock, so the limit in time is kept here.
+
+use std::{
+    num::NonZeroU32,
+    time::{Duration, Instant},
+};
+
+use goap_core::{Domain, Host, Limits, PlanError, Planner, Query};
+
+use crate::report::{Outcome, Report};
+
+/// Small, since one expansion of a large domain can take a millisecond.
+const FIRST_SLICE: u64 = 16;
+/// Slices double until they take this long, which bounds how late the limit is noticed.
+const SLICE_TIME: Duration = Duration::from_millis(1);
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct SizeLimits {
+    /// Give up after expanding this many states
+    #[arg(long, value_name = "COUNT")]
+    max_expansions: Option<u64>,
+    /// Give up when the states of one search fill this many MiB [default: 1024]
+    #[arg(long, value_name = "MIB")]
+    max_memory: Option<NonZeroU32>,
+}
+
+impl SizeLimits {
+    /// The limits given, and the defaults for the rest.
+    pub fn or(self, defaults: Limits) -> Limits {
+        let bytes = |mib: NonZeroU32| (mib.get() as usize).saturating_mul(1 << 20);
+        Limits {
+            expansions: self.max_expansions.unwrap_or(defaults.expansions),
+            memory: self.max_memory.map_or(defaults.memory, bytes),
+        }
+    }
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct SearchLimits {
+    /// Give up a search after this many seconds; `inf` never does
+    #[arg(long, value_name = "SECONDS", default_value = "1.5", value_parser = seconds)]
+    time_limit: Duration,
+    #[command(flatten)]
+    size: SizeLimits,
+}
+
+impl SearchLimits {
+    pub fn search<'a>(
+        self,
+        planner: &mut Planner,
+        domain: &'a Domain,
+        query: Query<'_>,
+    ) -> Result<Report<'a>, PlanError> {
+        let started = Instant::now();
+        let limits = self.size.or(Limits { expansions: u64::MAX, ..Limits::default() });
+        planner.start(query.limits(limits))?;
+        let (mut slice, mut elapsed) = (FIRST_SLICE, Duration::ZERO);
+        let outcome = loop {
+            if let Some(answer) = planner.resume(slice, Host::new())? {
+                break Outcome::of(answer, domain);
+            }
+            let before = std::mem::replace(&mut elapsed, started.elapsed());
+            if elapsed >= self.time_limit {
+                break Outcome::out_of_time(self.time_limit);
+            }
+            if elapsed.saturating_sub(before) < SLICE_TIME {
+                slice *= 2;
+            }
+        };
+        Ok(Report { outcome, expanded: planner.expanded() })
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    match text.parse::<f64>() {
+        Ok(seconds) if seconds > 0.0 => {
+            Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+        }
+        _ => Err("expected a number of seconds above 0, such as 0.5"),
+    }
+}

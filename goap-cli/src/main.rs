@@ -1,0 +1,59 @@
+//! The `goap` command: arguments, printing and the line protocol.
+
+mod bench;
+mod error;
+mod limits;
+mod output;
+mod plan;
+mod report;
+mod serve;
+mod table;
+
+use std::{env, process::ExitCode};
+
+use clap::Parser;
+
+use crate::{error::Error, output::Exit};
+
+/// A goal-oriented action planner that learns which actions fail, and prices that in.
+#[derive(Parser)]
+#[command(name = "goap", version)]
+enum Command {
+    /// Find the cheapest plan for a problem
+    Plan(plan::Args),
+    /// Time planning from many start states
+    Bench(bench::Args),
+    /// Plan and learn for another program, one JSON request a line
+    Serve(serve::Args),
+    /// Print the JSON Schema of problem files
+    Schema,
+}
+
+impl Command {
+    fn run(self) -> Result<Exit, Error> {
+        match self {
+            Self::Plan(args) => plan::run(&args),
+            Self::Bench(args) => bench::run(&args),
+            Self::Serve(args) => serve::run(&args),
+            Self::Schema => {
+                output::text(format_args!("{:#}", goap_formats::schema()))?;
+                Ok(Exit::Success)
+            }
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    // Read apart from the parser, so that a mistake in the other arguments is JSON too.
+    let as_json = env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json");
+    let result = match Command::try_parse() {
+        Ok(command) => command.run(),
+        Err(usage) if as_json && usage.use_stderr() => Err(Error::usage(&usage)),
+        Err(usage) => usage.exit(),
+    };
+    let exit = result.unwrap_or_else(|error| {
+        output::error(&error, as_json);
+        Exit::Error
+    });
+    ExitCode::from(exit as u8)
+}

@@ -1,0 +1,73 @@
+//! Printing that never panics, as `println!` does on a closed pipe or a full disk.
+
+use std::{
+    fmt::Display,
+    io::{self, ErrorKind, Write},
+};
+
+use serde::Serialize;
+
+use crate::{error::Error, report::Failure};
+
+/// The exit codes.
+#[derive(Clone, Copy)]
+pub enum Exit {
+    Success = 0,
+    NoPlan = 1,
+    Error = 2,
+    Limit = 3,
+}
+
+/// Whether anyone still reads the output. A reader that has had enough, such as `head`, is no error.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pipe {
+    Open,
+    Closed,
+}
+
+/// Prints the text, and ends the line.
+pub fn text(text: impl Display) -> Result<Pipe, Error> {
+    send(format!("{text}\n").as_bytes())
+}
+
+/// Prints the value as one line of JSON.
+pub fn json(value: &impl Serialize) -> Result<Pipe, Error> {
+    let mut line = Vec::with_capacity(1024);
+    serde_json::to_writer(&mut line, value).map_err(|error| Error::Output(error.into()))?;
+    line.push(b'\n');
+    send(&line)
+}
+
+fn send(lines: &[u8]) -> Result<Pipe, Error> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(lines).and_then(|()| stdout.flush()) {
+        Ok(()) => Ok(Pipe::Open),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(Pipe::Closed),
+        Err(error) => Err(Error::Output(error)),
+    }
+}
+
+pub fn error(error: &Error, as_json: bool) {
+    if as_json && json(&Failure::from(error)).is_ok() {
+        return;
+    }
+    let message = match error {
+        Error::Load(error) => error.annotated(true),
+        _ => format!("error: {}", printable(&error.to_string())),
+    };
+    // There is nowhere left to report a failure to report.
+    _ = writeln!(anstream::stderr(), "{message}");
+}
+
+/// The text with control characters spelt out, so that a name from a file cannot steer the terminal.
+pub fn printable(text: &str) -> String {
+    let mut printable = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() && character != '\n' {
+            printable.extend(character.escape_debug());
+        } else {
+            printable.push(character);
+        }
+    }
+    printable
+}

@@ -1,0 +1,93 @@
+//! `goap plan`
+
+use std::{ops::Range, path::PathBuf};
+
+use goap_core::Planner;
+use goap_formats::Problem;
+
+use crate::{
+    error::Error,
+    limits::SearchLimits,
+    output::{self, Exit, printable},
+    report::{Layers, Outcome, Report, Solved},
+    table::{Column, Table, counted, rounded},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The problem, in TOML or JSON
+    file: PathBuf,
+    /// Print one JSON object, errors included
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limits: SearchLimits,
+}
+
+pub fn run(args: &Args) -> Result<Exit, Error> {
+    let problem = Problem::load(&args.file)?;
+    let query = problem.goal.query(&problem.start);
+    let report = args.limits.search(&mut Planner::new(), &problem.domain, query)?;
+    if args.json { output::json(&report) } else { output::text(describe(&report)) }?;
+    Ok(match report.outcome {
+        Outcome::Solved(_) => Exit::Success,
+        Outcome::NoPlan { .. } => Exit::NoPlan,
+        Outcome::Limit { .. } => Exit::Limit,
+    })
+}
+
+fn describe(report: &Report<'_>) -> String {
+    match &report.outcome {
+        Outcome::Solved(plan) if plan.steps.is_empty() => "The goal already holds.".into(),
+        Outcome::Solved(plan) => format!(
+            "{}\nCost {} in {}; {} expanded.",
+            table(plan),
+            rounded(plan.cost),
+            counted(plan.steps.len() as u64, "step"),
+            counted(report.expanded, "state"),
+        ),
+        Outcome::NoPlan { reason, .. } => {
+            format!("No plan:\n  {}", printable(reason).replace("; ", "\n  "))
+        }
+        Outcome::Limit { reason, .. } => format!("No answer: {reason}"),
+    }
+}
+
+/// One row for each run of the same action. A cost layer that adds nothing gets no column.
+fn table(plan: &Solved<'_>) -> Table {
+    let runs: Vec<Range<usize>> = (plan.steps.chunk_by(PartialEq::eq))
+        .scan(0, |start, run| {
+            *start += run.len();
+            Some(*start - run.len()..*start)
+        })
+        .collect();
+    let sums = |layer: fn(&Layers) -> f64| -> Vec<f64> {
+        runs.iter().map(|run| plan.costs[run.clone()].iter().map(layer).sum()).collect()
+    };
+
+    let numbers = runs.iter().map(|run| match run.len() {
+        1 => run.end.to_string(),
+        _ => format!("{}-{}", run.start + 1, run.end),
+    });
+    let names = runs.iter().map(|run| match (printable(plan.steps[run.start]), run.len()) {
+        (name, 1) => name,
+        (name, times) => format!("{name} ×{times}"),
+    });
+    let mut columns = vec![Column::right("step", numbers), Column::left("action", names)];
+
+    let mut layers =
+        vec![("dynamic", sums(|cost| cost.dynamic)), ("learned", sums(|cost| cost.learned))];
+    layers.retain(|(_, sums)| sums.iter().any(|&sum| sum != 0.0));
+    if !layers.is_empty() {
+        layers.insert(0, ("fixed", sums(|cost| cost.fixed)));
+    }
+    let totals = sums(|cost| cost.total);
+    let running = totals.iter().scan(0.0, |sum, total| {
+        *sum += total;
+        Some(*sum)
+    });
+    let running = running.collect();
+    layers.extend([("cost", totals), ("so far", running)]);
+    columns.extend(layers.iter().map(|(heading, numbers)| Column::numbers(heading, numbers)));
+    Table(columns)
+}

@@ -1,0 +1,139 @@
+//! Answers and errors as `--json` and `serve` write them.
+
+use std::time::Duration;
+
+use goap_core::{Answer, Cause, Comparison, Domain, Limit, Operand, StepCost, Value};
+use serde::Serialize;
+
+use crate::error::Error;
+
+/// What one search gave.
+#[derive(Serialize)]
+pub struct Report<'a> {
+    #[serde(flatten)]
+    pub outcome: Outcome<'a>,
+    pub expanded: u64,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "status", rename_all = "snake_case")]
+pub enum Outcome<'a> {
+    Solved(Solved<'a>),
+    NoPlan { reason: String, blockers: Vec<Blocker> },
+    Limit { reason: String },
+}
+
+#[derive(Default, Serialize)]
+pub struct Solved<'a> {
+    pub cost: f64,
+    pub steps: Vec<&'a str>,
+    /// One for each step.
+    pub costs: Vec<Layers>,
+}
+
+#[derive(Serialize)]
+pub struct Layers {
+    pub fixed: f64,
+    pub dynamic: f64,
+    pub learned: f64,
+    pub total: f64,
+}
+
+#[derive(Serialize)]
+pub struct Blocker {
+    fact: String,
+    comparison: Comparison,
+    wanted: Wanted,
+    actual: Value<'static>,
+    cause: Cause,
+    needed_by: Option<String>,
+    providers: Vec<String>,
+}
+
+/// An operand, spelt as in a problem file.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Wanted {
+    Value(Value<'static>),
+    Fact { fact: String },
+}
+
+impl<'a> Outcome<'a> {
+    pub fn of(answer: &Answer, domain: &'a Domain) -> Self {
+        match answer {
+            Answer::Solved(plan) => Self::Solved(Solved {
+                cost: plan.cost(),
+                steps: plan.actions().filter_map(|id| Some(domain.get(id)?.name())).collect(),
+                costs: plan.steps().map(|step| step.cost.into()).collect(),
+            }),
+            Answer::AlreadyMet => Self::Solved(Solved::default()),
+            Answer::Impossible(impossible) => Self::NoPlan {
+                reason: impossible.to_string(),
+                blockers: impossible.blockers().iter().cloned().map(Into::into).collect(),
+            },
+            Answer::Limit(Limit::Expansions(count)) => {
+                Self::reached(&format!("{count} expansions"), "--max-expansions")
+            }
+            Answer::Limit(Limit::Memory(bytes)) => {
+                Self::reached(&format!("{} MiB", bytes >> 20), "--max-memory")
+            }
+            Answer::Limit(limit) => Self::Limit { reason: limit.to_string() },
+        }
+    }
+
+    pub fn out_of_time(limit: Duration) -> Self {
+        Self::reached(&format!("{} s", limit.as_secs_f64()), "--time-limit")
+    }
+
+    fn reached(limit: &str, flag: &str) -> Self {
+        Self::Limit {
+            reason: format!("the search reached its limit of {limit}; raise it with {flag}"),
+        }
+    }
+}
+
+impl From<StepCost> for Layers {
+    fn from(StepCost { fixed, dynamic, learned, total, .. }: StepCost) -> Self {
+        Self { fixed, dynamic, learned, total }
+    }
+}
+
+impl From<goap_core::Blocker> for Blocker {
+    fn from(goap_core::Blocker { unmet, needed_by, cause, providers }: goap_core::Blocker) -> Self {
+        let wanted = match unmet.wanted {
+            Operand::Value(value) => Wanted::Value(value),
+            Operand::Fact(fact) => Wanted::Fact { fact },
+        };
+        let (fact, comparison, actual) = (unmet.fact, unmet.comparison, unmet.actual);
+        Self { fact, comparison, wanted, actual, cause, needed_by, providers }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(tag = "status", rename = "error")]
+pub struct Failure<'a> {
+    message: String,
+    #[serde(flatten)]
+    place: Option<Place<'a>>,
+}
+
+#[derive(Serialize)]
+struct Place<'a> {
+    file: &'a str,
+    line: usize,
+    column: usize,
+}
+
+impl<'a> From<&'a Error> for Failure<'a> {
+    fn from(error: &'a Error) -> Self {
+        let place = match error {
+            Error::Load(error) => error.position().map(|at| Place {
+                file: error.file(),
+                line: at.line,
+                column: at.column,
+            }),
+            _ => None,
+        };
+        Self { message: error.to_string(), place }
+    }
+}

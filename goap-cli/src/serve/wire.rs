@@ -1,0 +1,79 @@
+//! Requests and replies as they are written.
+
+use goap_cbr::{Attempt, Context, Time};
+use goap_formats::Facts;
+use serde::{Deserialize, Serialize, de::IgnoredAny};
+use serde_json::value::RawValue;
+
+use crate::report::Report;
+
+/// What every request may have.
+#[derive(Deserialize)]
+pub struct Head<'a> {
+    #[serde(borrow)]
+    pub id: Option<&'a RawValue>,
+}
+
+/// A reply, with its request's id exactly as that was written.
+#[derive(Serialize)]
+pub struct Envelope<'a, Body> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<&'a RawValue>,
+    #[serde(flatten)]
+    pub body: Body,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "op", rename_all = "snake_case")]
+pub enum Request {
+    Plan(PlanRequest),
+    Record(RecordRequest),
+    Estimate(EstimateRequest),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PlanRequest {
+    #[serde(default, rename = "id")]
+    _id: IgnoredAny,
+    pub state: Option<Facts>,
+    pub context: Option<Context>,
+    pub at: Option<Time>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RecordRequest {
+    #[serde(default, rename = "id")]
+    _id: IgnoredAny,
+    pub steps: Vec<Attempt>,
+    pub context: Option<Context>,
+    pub at: Option<Time>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct EstimateRequest {
+    #[serde(default, rename = "id")]
+    _id: IgnoredAny,
+    pub action: String,
+    pub features: Option<Context>,
+    pub context: Option<Context>,
+    pub at: Option<Time>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "status", rename_all = "snake_case")]
+pub enum Reply<'a> {
+    Recorded,
+    #[serde(rename = "ok")]
+    Estimate {
+        success_rate: f64,
+        interval: [f64; 2],
+        multiplier: f64,
+        samples: u64,
+        evidence: f64,
+    },
+    #[serde(untagged)]
+    Plan(Report<'a>),
+}

@@ -1,0 +1,29 @@
+//! Reads planning problems from TOML and JSON files.
+//!
+//! ```
+//! let problem = goap_formats::Problem::from_toml(
+//!     r#"
+//!     state = { wood = 0 }
+//!     goal = { wood = { ">=" = 3 } }
+//!     actions = [{ name = "chop", effects = { wood = { add = 1 } } }]
+//!     "#,
+//! )?;
+//! assert!(problem.domain.action("chop")?.can_run(&problem.start));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod error;
+mod file;
+pub mod json;
+mod lower;
+mod mistake;
+mod problem;
+mod source;
+mod states;
+mod syntax;
+
+pub use error::{LoadError, Position};
+pub use file::schema;
+pub use problem::{Draft, Problem, Sections};
+pub use source::MAX_FILE_BYTES;
+pub use states::{Facts, load_states};

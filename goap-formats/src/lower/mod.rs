@@ -1,0 +1,72 @@
+//! Turns a file's tables into the core's model.
+//!
+//! Only the core checks names, kinds and ranges. To point at a mistake that it finds, the file is
+//! lowered again in search of that error, and lowering stops at the key or value that explains it.
+
+mod action;
+mod condition;
+mod scope;
+mod template;
+
+use goap_core::{Condition, Domain, DomainBuilder, Flaw, ModelError, Place, Value};
+
+use self::{scope::Scope, template::Template};
+use crate::{
+    file::{ProblemFile, Shape},
+    mistake::{Checked, Mistake, Under},
+};
+
+/// The domain and the goal.
+pub fn lower(
+    file: &ProblemFile,
+    sought: Option<&ModelError>,
+) -> Checked<(DomainBuilder, Condition)> {
+    let mut scope = Scope::new(sought);
+    let mut domain = facts(file, sought).under("state")?;
+
+    let targets =
+        file.targets.0.iter().map(|(name, list)| (name.as_str(), list.as_slice())).collect();
+    let mut count = 0;
+    for (index, entry) in file.actions.iter().enumerate() {
+        let expanded = Template::new(entry, &targets).and_then(|template| {
+            let mut actions = Vec::new();
+            template.expand(&mut scope, |scope, arguments| {
+                actions.push(action::lower(scope, entry, arguments, count)?);
+                count += 1;
+                Ok(())
+            })?;
+            Ok(actions)
+        });
+        domain = domain.actions(expanded.under(index).under("actions")?);
+    }
+
+    let invariants = scope.section(
+        "invariants",
+        |place| matches!(place, Place::Invariant(_)),
+        |scope| condition::lower(scope, &file.invariants),
+    )?;
+    let goal = scope.section(
+        "goal",
+        |place| *place == Place::Goal,
+        |scope| condition::lower(scope, &file.goal),
+    )?;
+    Ok((domain.invariant(invariants), goal))
+}
+
+fn facts(file: &ProblemFile, sought: Option<&ModelError>) -> Checked<DomainBuilder> {
+    if let Some(error) = sought
+        && let Place::Fact(name) = error.place()
+    {
+        let in_key = *error.flaw() == Flaw::EmptyName;
+        return Err(Mistake { in_key, ..Mistake::new(error) }).under(name.as_str());
+    }
+    file.state.0.iter().try_fold(Domain::builder(), |domain, (name, value)| match value {
+        Shape::Plain(Value::Unknown) => Err(Mistake::new(format!(
+            r#"`{name}` needs a kind: write {{"unknown": "flag"}}, or "symbol" or "number""#
+        )))
+        .under(name.as_str()),
+        Shape::Plain(value) => Ok(domain.fact(name, value.clone())),
+        Shape::Table(fact) => Ok(domain.unknown_fact(name, fact.unknown)),
+        Shape::List(never) => match *never {},
+    })
+}

@@ -1,0 +1,58 @@
+use std::path::Path;
+
+use goap_core::{Flaw, ModelError, State};
+use serde::Deserialize;
+
+use crate::{
+    LoadError,
+    file::{Scalar, Table},
+    json,
+    mistake::Mistake,
+    source::Source,
+    syntax::find_in_json,
+};
+
+/// Values for some of a domain's facts, read from an object. `null` makes a fact unknown.
+#[derive(Debug, Default, Deserialize)]
+#[serde(transparent)]
+pub struct Facts(Table<String, Scalar>);
+
+impl Facts {
+    /// Gives these facts their values in the state.
+    ///
+    /// # Errors
+    /// A fact is undeclared, or its value does not suit it. The facts before it are set by then.
+    pub fn apply(self, state: &mut State) -> Result<(), ModelError> {
+        self.0.0.into_iter().try_for_each(|(name, value)| state.set(&name, value.0).map(drop))
+    }
+}
+
+/// Reads one state from each line of a JSON Lines file. Facts that a line leaves out are as in
+/// `base`, and blank lines are skipped.
+///
+/// # Errors
+/// The file cannot be read or is empty, or a line is not an object of the domain's facts.
+pub fn load_states(path: impl AsRef<Path>, base: &State) -> Result<Vec<State>, LoadError> {
+    let source = Source::read(path.as_ref())?;
+    let read = |line: &str| {
+        let facts: Facts = json::from_str(line).map_err(|error| {
+            let start = source.span_of(line).start;
+            source.error(&error, Some(start + error.span.start..start + error.span.end))
+        })?;
+        let mut state = base.clone();
+        facts.apply(&mut state).map_err(|error| {
+            let mistake = Mistake {
+                path: error.fact().into_iter().map(Into::into).collect(),
+                in_key: matches!(error.flaw(), Flaw::UndeclaredFact { .. }),
+                message: error.to_string(),
+            };
+            let found = find_in_json(&source, line, &mistake.path);
+            source.error(&mistake.message, found.map(|found| found.span(&mistake)))
+        })?;
+        Ok(state)
+    };
+    if source.text.trim().is_empty() {
+        return Err(source.error("the file has no states", None));
+    }
+    source.text.lines().filter(|line| !line.trim().is_empty()).map(read).collect()
+}

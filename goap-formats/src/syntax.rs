@@ -1,0 +1,99 @@
+//! What differs between TOML and JSON: parsing, and finding the text that a path leads to.
+
+use std::{ops::Range, path::Path};
+
+use serde_json::value::RawValue;
+use toml::de::{DeTable, DeValue};
+
+use crate::{
+    LoadError,
+    file::{ProblemFile, Table},
+    json,
+    mistake::{Mistake, Step, reword},
+    source::Source,
+};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Syntax {
+    Toml,
+    Json,
+}
+
+impl Syntax {
+    /// Where the name does not tell, as with a pipe, the text does: TOML never starts with `{`.
+    pub fn of(path: &Path, text: &str) -> Self {
+        match path.extension() {
+            Some(extension) if extension.eq_ignore_ascii_case("toml") => Self::Toml,
+            Some(extension) if extension.eq_ignore_ascii_case("json") => Self::Json,
+            _ if text.trim_start().starts_with('{') => Self::Json,
+            _ => Self::Toml,
+        }
+    }
+
+    pub fn parse(self, source: &Source) -> Result<ProblemFile, LoadError> {
+        match self {
+            Self::Toml => toml::from_str(&source.text)
+                .map_err(|error| source.error(reword(error.message()), error.span())),
+            Self::Json => json::from_str(&source.text)
+                .map_err(|error| source.error(&error, Some(error.span.clone()))),
+        }
+    }
+
+    pub fn locate(self, source: &Source, mistake: &Mistake) -> LoadError {
+        let found = match self {
+            Self::Toml => find_in_toml(&source.text, &mistake.path),
+            Self::Json => find_in_json(source, &source.text, &mistake.path),
+        };
+        source.error(&mistake.message, found.map(|found| found.span(mistake)))
+    }
+}
+
+/// An entry of a table, or an item of a list, which stands as its own key.
+pub struct Found {
+    key: Range<usize>,
+    value: Range<usize>,
+}
+
+impl Found {
+    pub fn span(self, mistake: &Mistake) -> Range<usize> {
+        if mistake.in_key { self.key } else { self.value }
+    }
+}
+
+/// Follows the path as far as it leads.
+fn find_in_toml(text: &str, path: &[Step]) -> Option<Found> {
+    let root = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
+    let steps = path.iter().rev().scan(&root, |parent, step| {
+        let (key, value) = match step {
+            Step::Key(name) => {
+                let (key, value) = parent.as_table()?.get_key_value(name.as_str())?;
+                (key.span(), value)
+            }
+            Step::Index(index) => parent.get(*index).map(|item| (item.span(), item))?,
+        };
+        *parent = value.get_ref();
+        Some(Found { key, value: value.span() })
+    });
+    steps.last()
+}
+
+/// Follows the path as far as it leads from `root`, a slice of the source.
+pub fn find_in_json(source: &Source, root: &str, path: &[Step]) -> Option<Found> {
+    let steps = path.iter().rev().scan(root, |parent, step| {
+        let (key, value) = match step {
+            Step::Key(name) => {
+                let Table::<&RawValue, &RawValue>(entries) = serde_json::from_str(parent).ok()?;
+                entries.into_iter().find(|(key, _)| {
+                    serde_json::from_str::<String>(key.get()).is_ok_and(|key| key == *name)
+                })?
+            }
+            Step::Index(index) => {
+                let items: Vec<&RawValue> = serde_json::from_str(parent).ok()?;
+                items.get(*index).map(|&item| (item, item))?
+            }
+        };
+        *parent = value.get();
+        Some(Found { key: source.span_of(key.get()), value: source.span_of(value.get()) })
+    });
+    steps.last()
+}
