@@ -15,7 +15,9 @@ impl Entry {
         // Rounded up, so that only an estimate of zero is stored as zero.
         let estimate = estimate.to_bits().div_ceil(1 << 41);
         let ties = u64::from(free_steps) << 54 | estimate << 32 | u64::from(id);
-        Self(u128::from(bound.to_bits()) << 64 | u128::from(ties))
+        // Bounds that differ only by rounding must tie, or a needless free step could win.
+        let bound = (bound.to_bits() + (1 << 9)) & !((1 << 10) - 1);
+        Self(u128::from(bound) << 64 | u128::from(ties))
     }
 
     #[inline]
