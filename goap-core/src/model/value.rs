@@ -107,9 +107,12 @@ impl From<f64> for Value<'_> {
 }
 
 impl From<f32> for Value<'_> {
-    /// Rounds to six decimals: widened as it is, `0.1_f32` would be 0.10000000149.
+    /// Takes the fewest decimals that give the same `f32`, and at most six: widened as it is,
+    /// `100.1_f32` would be 100.09999847.
     fn from(number: f32) -> Self {
-        Self::Number((f64::from(number) * 1e6).round() / 1e6)
+        let rounded = |scale: f64| (f64::from(number) * scale).round() / scale;
+        let mut shorter = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5].into_iter().map(rounded);
+        Self::Number(shorter.find(|&short| short as f32 == number).unwrap_or_else(|| rounded(1e6)))
     }
 }
 
