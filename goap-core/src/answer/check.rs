@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use foldhash::HashMap;
 use serde::Serialize;
 
 use super::{Plan, Unmet, unmet::listed};
@@ -59,6 +60,7 @@ impl Query<'_> {
         if !invariant.holds(self.state) {
             return invalid(0, None, Breach::Invariant, invariant, self.state);
         }
+        let mut off: HashMap<_, _> = self.disabled.iter().map(|&id| (id, true)).collect();
         let mut plan = Plan::reusing(None, domain);
         let (mut state, mut next) = (self.state.clone(), self.state.clone());
         for (index, id) in steps.into_iter().enumerate() {
@@ -73,11 +75,9 @@ impl Query<'_> {
                     &state,
                 );
             }
-            let is_vetoed = |veto: &dyn Fn(_) -> bool| {
-                plan.actions().all(|earlier| earlier != id) && veto(action)
-            };
-            let is_off =
-                self.disabled.contains(&id) || self.host.veto.is_some_and(|veto| is_vetoed(veto));
+            let is_off = *off
+                .entry(id)
+                .or_insert_with(|| self.host.veto.is_some_and(|forbids| forbids(action)));
             let cost =
                 if is_off { None } else { action.price(&state, self.multipliers, self.host)? };
             let Some(cost) = cost else {

@@ -1,5 +1,6 @@
 //! What a search or a check can say.
 
+mod blame;
 mod check;
 mod impossible;
 mod plan;
@@ -10,7 +11,7 @@ use std::fmt;
 
 pub use check::{Breach, Verdict, Violation};
 pub use impossible::{Blocker, Cause, Impossible};
-pub use plan::{Plan, Step};
+pub use plan::{Plan, Replay, Step};
 pub use reach::Reach;
 pub use unmet::Unmet;
 

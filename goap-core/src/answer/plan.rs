@@ -68,10 +68,21 @@ impl Plan {
     /// # Errors
     /// As for [`ActionRef::apply`].
     pub fn outcome(&self, start: &State) -> Result<State, PlanError> {
-        let (mut state, mut next) = (start.clone(), start.clone());
-        for step in self.steps() {
-            step.action.apply(&state, &mut next)?;
-            std::mem::swap(&mut state, &mut next);
+        Replay::default().run(self, start).cloned()
+    }
+}
+
+/// The memory for applying a plan's effects.
+#[derive(Clone, Debug, Default)]
+pub struct Replay(Option<(State, State)>);
+
+impl Replay {
+    pub fn run(&mut self, plan: &Plan, start: &State) -> Result<&State, PlanError> {
+        let (state, next) = self.0.get_or_insert_with(|| (start.clone(), start.clone()));
+        state.clone_from(start);
+        for step in plan.steps() {
+            step.action.apply(state, next)?;
+            std::mem::swap(state, next);
         }
         Ok(state)
     }

@@ -1,73 +1,72 @@
 //! What could be reached if no step ever undid another. What even that misses is impossible.
 
-use foldhash::{HashMap, HashMapExt};
+use std::ops::Range;
 
 use crate::{
     model::rules::UNKNOWN,
-    task::{Atom, AtomId, Impact, Operator, Task, Update},
+    task::{Atom, AtomId, Impact, Operator, Task, Update, VarId},
 };
 
-#[derive(Debug)]
+/// Long searches consult it on their way to a plan, so it keeps its memory for the next time.
+#[derive(Clone, Debug, Default)]
 pub struct Reach {
     pub atoms: Vec<bool>,
+    values: Vec<Values>,
+    /// Equalities of listed variables, sorted by variable and code.
+    equalities: Vec<(VarId, i64, AtomId)>,
+    /// The other atoms, grouped by variable.
+    others: Vec<AtomId>,
+    /// Reached atoms whose watchers have not been told.
+    news: Vec<AtomId>,
+    jobs: Vec<Job>,
+    /// Each job with each atom that it waits for, sorted by atom.
+    watchers: Vec<(AtomId, usize)>,
+    ready: Vec<usize>,
 }
 
 /// The values that a variable is found to take: an empty range until it is known.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 struct Values {
     low: i64,
     high: i64,
     /// The furthest that additions can take it, down and up, once it is known.
     bottom: i64,
     top: i64,
-    /// Atoms not yet reached, apart from equalities of listed variables.
-    waiting: Vec<AtomId>,
+    /// The part of `others` that is not yet reached.
+    waiting: Range<usize>,
 }
 
-struct Spread<'a> {
-    task: &'a Task,
-    values: Vec<Values>,
-    equalities: HashMap<(u32, i64), Vec<AtomId>>,
-    reached: Vec<bool>,
-    news: Vec<AtomId>,
+/// One guarded impact of an operator or, with none, all the unguarded ones.
+#[derive(Clone, Copy, Debug)]
+struct Job {
+    op: usize,
+    impact: Option<usize>,
+    missing: usize,
 }
 
 impl Reach {
-    /// Operators with an infinite cost are switched off.
-    pub fn new(task: &Task, start: &[u64], costs: &[f64]) -> Self {
-        let mut spread = Spread::new(task);
+    /// Works out what is reached from `start`. Operators with an infinite cost are switched off.
+    pub fn spread(&mut self, task: &Task, start: &[u64], costs: &[f64]) {
+        self.list_atoms(task);
+        self.list_jobs(task, costs);
         for (var, variable) in (0..).zip(&task.layout.variables) {
-            spread.take(var, variable.field.get(start));
-        }
-        // An operator waits for its atoms; each of its impacts, for it and for a guard.
-        let mut jobs: Vec<(usize, &Operator, Option<&Impact>)> = Vec::new();
-        let mut watchers = vec![Vec::new(); task.atoms.len()];
-        let mut ready = Vec::new();
-        for (operator, _) in task.operators.iter().zip(costs).filter(|(_, cost)| cost.is_finite()) {
-            let guarded = operator.impacts.iter().filter(|impact| !impact.guard.is_empty());
-            for impact in std::iter::once(None).chain(guarded.map(Some)) {
-                let atoms =
-                    operator.precondition.atoms.iter().chain(impact.iter().flat_map(|i| &i.guard));
-                let count = atoms
-                    .inspect(|&&atom| watchers[atom as usize].push(jobs.len()))
-                    .fold(0, |n, _| n + 1);
-                ready.extend((count == 0).then_some(jobs.len()));
-                jobs.push((count, operator, impact));
-            }
+            self.take(task, var, variable.field.get(start));
         }
         loop {
-            while let Some(job) = ready.pop() {
-                let (_, operator, impact) = jobs[job];
+            while let Some(job) = self.ready.pop() {
+                let Job { op, impact, .. } = self.jobs[job];
+                let operator = &task.operators[op];
                 match impact {
-                    Some(impact) => spread.apply(operator, impact),
+                    Some(impact) => self.apply(task, operator, &operator.impacts[impact]),
                     None => (operator.impacts.iter().filter(|impact| impact.guard.is_empty()))
-                        .for_each(|impact| spread.apply(operator, impact)),
+                        .for_each(|impact| self.apply(task, operator, impact)),
                 }
             }
-            let Some(atom) = spread.news.pop() else { return Self { atoms: spread.reached } };
-            for &job in &watchers[atom as usize] {
-                jobs[job].0 -= 1;
-                ready.extend((jobs[job].0 == 0).then_some(job));
+            let Some(atom) = self.news.pop() else { return };
+            let first = self.watchers.partition_point(|&(watched, _)| watched < atom);
+            for &(_, job) in self.watchers[first..].iter().take_while(|(other, _)| *other == atom) {
+                self.jobs[job].missing -= 1;
+                self.ready.extend((self.jobs[job].missing == 0).then_some(job));
             }
         }
     }
@@ -79,39 +78,56 @@ impl Reach {
     pub fn reaches_goal(&self, task: &Task) -> bool {
         task.goals.iter().any(|goal| self.first_missing(&goal.atoms).is_none())
     }
-}
 
-impl<'a> Spread<'a> {
-    fn new(task: &'a Task) -> Self {
-        let empty = Values {
+    fn list_atoms(&mut self, task: &Task) {
+        self.atoms.clear();
+        self.atoms.resize(task.atoms.len(), false);
+        self.equalities.clear();
+        self.others.clear();
+        for (id, atom) in (0..).zip(&task.atoms) {
+            match atom.only().filter(|_| !task.layout.variable(atom.var).is_raw()) {
+                Some(code) => self.equalities.push((atom.var, code, id)),
+                None => self.others.push(id),
+            }
+        }
+        self.equalities.sort_unstable();
+        self.others.sort_unstable_by_key(|&atom| task.atom(atom).var);
+        let first = |var| self.others.partition_point(|&atom| task.atom(atom).var < var);
+        self.values.clear();
+        self.values.extend((0..task.layout.variables.len() as VarId).map(|var| Values {
             low: i64::MAX,
             high: -i64::MAX,
             bottom: i64::MAX,
             top: -i64::MAX,
-            waiting: Vec::new(),
-        };
-        let mut values = vec![empty; task.layout.variables.len()];
-        let mut equalities: HashMap<_, Vec<_>> = HashMap::new();
-        for (id, atom) in (0..).zip(&task.atoms) {
-            match atom.only().filter(|_| !task.layout.variable(atom.var).is_raw()) {
-                Some(code) => equalities.entry((atom.var, code)).or_default().push(id),
-                None => values[atom.var as usize].waiting.push(id),
-            }
-        }
-        Self { task, values, equalities, reached: vec![false; task.atoms.len()], news: Vec::new() }
+            waiting: first(var)..first(var + 1),
+        }));
     }
 
-    fn apply(&mut self, operator: &Operator, impact: &Impact) {
+    fn list_jobs(&mut self, task: &Task, costs: &[f64]) {
+        self.jobs.clear();
+        self.watchers.clear();
+        for (op, operator) in task.operators.iter().enumerate() {
+            let guards = operator.impacts.iter().enumerate().map(|(at, i)| (Some(at), &*i.guard));
+            let guards = guards.filter(|(_, guard)| !guard.is_empty());
+            for (impact, guard) in guards.chain([(None, &[][..])]).filter(|_| costs[op].is_finite())
+            {
+                let (job, needs) = (self.jobs.len(), &operator.precondition.atoms);
+                let missing = needs.len() + guard.len();
+                self.watchers.extend(needs.iter().chain(guard).map(|&atom| (atom, job)));
+                self.ready.extend((missing == 0).then_some(job));
+                self.jobs.push(Job { op, impact, missing });
+            }
+        }
+        self.watchers.sort_unstable();
+    }
+
+    fn apply(&mut self, task: &Task, operator: &Operator, impact: &Impact) {
         let var = impact.var;
-        let own = operator
-            .precondition
-            .atoms
-            .iter()
-            .map(|&atom| self.task.atom(atom))
-            .filter(|atom| atom.var == var);
+        let needs = operator.precondition.atoms.iter().map(|&atom| task.atom(atom));
+        let own = needs.filter(|atom| atom.var == var);
         let values = &mut self.values[var as usize];
         match impact.update {
-            Update::Set(code) => return self.take(var, code),
+            Update::Set(code) => return self.take(task, var, code),
             Update::Add(delta) if delta > 0 => {
                 let most = own.map(|atom| atom.high).min().unwrap_or(i64::MAX);
                 values.top = values.top.max(most.saturating_add(delta));
@@ -124,45 +140,52 @@ impl<'a> Spread<'a> {
             Update::Unpredictable => {
                 (values.low, values.high) = (-i64::MAX, i64::MAX);
                 // A flag is the only listed variable that another fact can be copied into.
-                if !self.task.layout.variable(var).is_raw() {
-                    (2..4).for_each(|code| self.take(var, code));
+                if !task.layout.variable(var).is_raw() {
+                    (2..4).for_each(|code| self.take(task, var, code));
                 }
             }
         }
-        self.widen(var);
+        self.widen(task, var);
     }
 
-    fn take(&mut self, var: u32, code: i64) {
-        if !self.task.layout.variable(var).is_raw() {
-            for atom in self.equalities.remove(&(var, code)).unwrap_or_default() {
-                self.reached[atom as usize] = true;
-                self.news.push(atom);
+    fn take(&mut self, task: &Task, var: VarId, code: i64) {
+        if !task.layout.variable(var).is_raw() {
+            let first = self.equalities.partition_point(|&(v, c, _)| (v, c) < (var, code));
+            let equal = self.equalities[first..].iter().take_while(|e| (e.0, e.1) == (var, code));
+            for &(_, _, atom) in equal {
+                if !std::mem::replace(&mut self.atoms[atom as usize], true) {
+                    self.news.push(atom);
+                }
             }
-            self.release(var, |atom| atom.accepts(code));
+            self.release(task, var, |atom| atom.accepts(code));
         } else if code != UNKNOWN {
             let values = &mut self.values[var as usize];
             (values.low, values.high) = (values.low.min(code), values.high.max(code));
-            self.widen(var);
+            self.widen(task, var);
         }
     }
 
-    fn widen(&mut self, var: u32) {
+    fn widen(&mut self, task: &Task, var: VarId) {
         let values = &self.values[var as usize];
         if values.low <= values.high {
             let (low, high) = (values.low.min(values.bottom), values.high.max(values.top));
-            self.release(var, |atom| {
+            self.release(task, var, |atom| {
                 let (low, high) = (low.max(atom.low), high.min(atom.high));
                 low < high || (low == high && low != atom.except)
             });
         }
     }
 
-    fn release(&mut self, var: u32, is_met: impl Fn(&Atom) -> bool) {
-        for atom in
-            self.values[var as usize].waiting.extract_if(.., |atom| is_met(self.task.atom(*atom)))
-        {
-            self.reached[atom as usize] = true;
-            self.news.push(atom);
+    fn release(&mut self, task: &Task, var: VarId, is_met: impl Fn(&Atom) -> bool) {
+        let waiting = &mut self.values[var as usize].waiting;
+        for place in waiting.clone() {
+            let atom = self.others[place];
+            if is_met(task.atom(atom)) {
+                self.others.swap(place, waiting.start);
+                waiting.start += 1;
+                self.atoms[atom as usize] = true;
+                self.news.push(atom);
+            }
         }
     }
 }

@@ -21,11 +21,15 @@ pub struct Unmet {
     pub wanted: Operand<'static>,
     /// Its value.
     pub actual: Value<'static>,
+    /// The value of `wanted`, where that is another fact.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wanted_value: Option<Value<'static>>,
 }
 
 impl Unmet {
     pub(crate) fn new(test: &Test, state: &State, strangers: &Strangers) -> Self {
         let domain = state.domain();
+        let value = |fact| state.decode(fact, state.raw(fact)).into_owned();
         Self {
             fact: domain.fact_name(test.fact).into(),
             comparison: test.comparison,
@@ -35,7 +39,8 @@ impl Unmet {
                 }
                 Term::Fact(other) => Operand::Fact(domain.fact_name(other).into()),
             },
-            actual: state.decode(test.fact, state.raw(test.fact)).into_owned(),
+            actual: value(test.fact),
+            wanted_value: test.operand.fact().map(value),
         }
     }
 
@@ -49,7 +54,11 @@ impl Unmet {
 
 impl fmt::Display for Unmet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} {} (it is {})", self.fact, self.comparison, self.wanted, self.actual)
+        write!(f, "{} {} {} (it is {}", self.fact, self.comparison, self.wanted, self.actual)?;
+        match &self.wanted_value {
+            Some(value) => write!(f, ", and {} is {value})", self.wanted),
+            None => f.write_str(")"),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     ActionId, ActionRef, Answer, Goal, Host, Impossible, Limit, Plan, PlanError, State,
-    answer::Reach,
+    answer::{Reach, Replay},
 };
 
 /// A search this long may be hopeless, so it is worth a pass over the task to find out.
@@ -59,6 +59,8 @@ struct Work {
     trail: Vec<StateId>,
     /// The last plan, whose memory the next one reuses.
     spare: Option<Plan>,
+    reach: Reach,
+    replay: Replay,
 }
 
 impl Planner {
@@ -180,14 +182,14 @@ impl Work {
                         continue;
                     }
                     if !job.goal.range_guard.is_safe(job.start, plan.len()) {
-                        plan.outcome(job.start)?;
+                        self.replay.run(&plan, job.start)?;
                     }
                     Answer::Solved(plan)
                 }
                 Stop::Exhausted if self.search.losses.out_of_range => {
                     self.give_up(job, Limit::NumberRange)
                 }
-                Stop::Exhausted => Answer::Impossible(self.explain(job, &self.reach(job))),
+                Stop::Exhausted => self.disproof(job).unwrap_or_else(|| self.explain(job)),
                 Stop::Full => self.give_up(job, Limit::Memory(self.limits.memory)),
                 Stop::Paused if expanded >= self.limits.expansions => {
                     self.give_up(job, Limit::Expansions(self.limits.expansions))
@@ -245,22 +247,21 @@ impl Work {
         false
     }
 
-    fn reach(&self, job: Job<'_>) -> Reach {
-        Reach::new(&job.goal.task, self.search.registry.state::<0>(0), &self.search.prices.least)
-    }
-
-    fn explain(&self, job: Job<'_>, reach: &Reach) -> Impossible {
-        Impossible::new(job.goal, job.start, reach, &self.search.prices.least, self.search.losses)
-    }
-
-    #[cold]
-    fn disproof(&self, job: Job<'_>) -> Option<Answer> {
-        let reach = self.reach(job);
-        (!reach.reaches_goal(&job.goal.task)).then(|| Answer::Impossible(self.explain(job, &reach)))
+    /// Follows [`disproof`](Self::disproof), which works out what can be reached.
+    fn explain(&self, job: Job<'_>) -> Answer {
+        let (costs, losses) = (&self.search.prices.least, self.search.losses);
+        Answer::Impossible(Impossible::new(job.goal, job.start, &self.reach, costs, losses))
     }
 
     #[cold]
-    fn give_up(&self, job: Job<'_>, limit: Limit) -> Answer {
+    fn disproof(&mut self, job: Job<'_>) -> Option<Answer> {
+        let (task, search) = (&job.goal.task, &self.search);
+        self.reach.spread(task, search.registry.state::<0>(0), &search.prices.least);
+        (!self.reach.reaches_goal(task)).then(|| self.explain(job))
+    }
+
+    #[cold]
+    fn give_up(&mut self, job: Job<'_>, limit: Limit) -> Answer {
         self.disproof(job).unwrap_or(Answer::Limit(limit))
     }
 }
