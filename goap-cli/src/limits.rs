@@ -42,9 +42,16 @@ pub struct SearchLimits {
     time_limit: Duration,
     #[command(flatten)]
     size: SizeLimits,
+    #[arg(skip)]
+    spent: Duration,
 }
 
 impl SearchLimits {
+    /// Counts time spent on loading, but leaves the search a third of the limit at least.
+    pub fn after(self, loading: Duration) -> Self {
+        Self { spent: loading.min(self.time_limit / 3 * 2), ..self }
+    }
+
     pub fn search<'a>(
         self,
         planner: &mut Planner,
@@ -60,7 +67,7 @@ impl SearchLimits {
                 break Outcome::of(answer, domain);
             }
             let before = std::mem::replace(&mut elapsed, started.elapsed());
-            if elapsed >= self.time_limit {
+            if self.spent + elapsed >= self.time_limit {
                 break Outcome::out_of_time(self.time_limit);
             }
             if elapsed.saturating_sub(before) < SLICE_TIME {

@@ -1,6 +1,6 @@
 //! `goap plan`
 
-use std::{ops::Range, path::PathBuf};
+use std::{mem::ManuallyDrop, ops::Range, path::PathBuf, time::Instant};
 
 use goap_core::Planner;
 use goap_formats::Problem;
@@ -25,9 +25,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
-    let problem = Problem::load(&args.file)?;
+    let started = Instant::now();
+    // The process ends next, and freeing a large domain piece by piece would only delay that.
+    let problem = ManuallyDrop::new(Problem::load(&args.file)?);
+    let limits = args.limits.after(started.elapsed());
     let query = problem.goal.query(&problem.start);
-    let report = args.limits.search(&mut Planner::new(), &problem.domain, query)?;
+    let report = limits.search(&mut Planner::new(), &problem.domain, query)?;
     if args.json { output::json(&report) } else { output::text(describe(&report)) }?;
     Ok(match report.outcome {
         Outcome::Solved(_) => Exit::Success,

@@ -31,12 +31,20 @@ impl Syntax {
     }
 
     pub fn parse(self, source: &Source) -> Result<ProblemFile, LoadError> {
-        match self {
-            Self::Toml => toml::from_str(&source.text)
-                .map_err(|error| source.error(reword(error.message()), error.span())),
-            Self::Json => json::from_str(&source.text)
-                .map_err(|error| source.error(&error, Some(error.span.clone()))),
+        if source.text.trim().is_empty() {
+            return Err(source.error("the file is empty", None));
         }
+        let parsed = match self {
+            Self::Toml => toml::from_str(&source.text)
+                .map_err(|error| (reword(error.message()), error.span())),
+            Self::Json => {
+                json::from_str(&source.text).map_err(|error| (error.to_string(), Some(error.span)))
+            }
+        };
+        parsed.map_err(|(message, span)| {
+            let hint = span.as_ref().map_or("", |span| look_alike(&source.text, span.start));
+            source.error(message + hint, span)
+        })
     }
 
     pub fn locate(self, source: &Source, mistake: &Mistake) -> LoadError {
@@ -46,6 +54,18 @@ impl Syntax {
         };
         source.error(&mistake.message, found.map(|found| found.span(mistake)))
     }
+}
+
+/// Names a character on this line that text pasted from a page brings along, and eyes miss.
+fn look_alike(text: &str, at: usize) -> &'static str {
+    let (before, after) = text.split_at(text.floor_char_boundary(at));
+    let line = before.rsplit('\n').take(1).chain(after.lines().take(1));
+    let hint = line.flat_map(str::chars).find_map(|character| match character {
+        '\u{a0}' => Some(" (this line has a no-break space)"),
+        '‘' | '’' | '“' | '”' => Some(" (this line has curly quotes)"),
+        _ => None,
+    });
+    hint.unwrap_or_default()
 }
 
 /// An entry of a table, or an item of a list, which stands as its own key.

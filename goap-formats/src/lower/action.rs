@@ -18,6 +18,10 @@ pub fn lower(
 ) -> Checked<Action> {
     let is = |wanted: Part| move |place: &Place| matches!(place, Place::Action { index: at, part, .. } if (*at, *part) == (index, wanted));
     let name = scope.section("name", is(Part::Name), |scope| scope.text(&entry.name))?;
+    // With arguments, the core would see `(kitchen)` and take that for a name.
+    if name.is_empty() {
+        return Err(Mistake::new(Flaw::EmptyName)).under("name");
+    }
     let mut action = Action::new(&entry.name).arguments(arguments);
     if name != entry.name {
         action = action.named(name);

@@ -131,7 +131,10 @@ impl<'a> Scope<'a> {
             Value::Symbol(text) => {
                 return Err(Mistake::new(format!("found string {text:?}, expected a number")));
             }
-            other => return Err(Mistake::new(format!("found `{other}`, expected a number"))),
+            Value::Flag(flag) => {
+                return Err(Mistake::new(format!("found `{flag}`, expected a number")));
+            }
+            Value::Unknown => return Err(Mistake::new("found null, expected a number")),
         };
         self.blame(|error| {
             matches!(error.flaw(), Flaw::OutOfBounds { given, .. } if given.total_cmp(&number).is_eq())

@@ -40,6 +40,11 @@ fn another_encoding_is_refused_at_its_place() {
 }
 
 #[test]
+fn an_empty_file_is_called_so() {
+    assert_eq!(load(".json", b"\r\n").unwrap_err().message(), "the file is empty");
+}
+
+#[test]
 fn a_file_past_the_limit_is_refused() {
     let file = saved(".toml", b"");
     file.as_file().set_len(MAX_FILE_BYTES as u64 + 1).unwrap();

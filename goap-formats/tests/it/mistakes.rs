@@ -47,6 +47,9 @@ fn in_an_action() {
         ("extra_costs = [{ cost = 1, per = §'at' }]", "only numbers"),
         ("extra_costs = [§{ cost = 1 }]", "either `when`"),
         ("[[actions]]\nname = §'wait'", "already taken"),
+        ("[[actions]]\nname = §''\nfor.n = [1]", "the name is empty"),
+        ("risk =§\u{a0}1", "no-break space"),
+        ("pre.at = §“café”", "curly quotes"),
         ("cost = 1\n§cost = 2", "duplicate key"),
         ("[invariants]\n§oli = 1", "did you mean `oil`?"),
         ("[learning]\ncap = §0.5", "`cap` is 0.5"),
@@ -75,7 +78,7 @@ fn in_json() {
         (r#""pre": {"any": [{"é": 1}, {§"e\"": 1}]}"#, "no fact is named"),
         (r#""pre": {"é": {">": §null}}"#, "needs a known value"),
         (r#""distinct": §12.5"#, "expected a boolean"),
-        (r#""cost": §null"#, "expected a number"),
+        (r#""cost": §null"#, "found null"),
         (r#""cost": 1,§"#, "trailing comma"),
     ] {
         let head = r#"{"state": {"é": 0}, "goal": {},"#;
