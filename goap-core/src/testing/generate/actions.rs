@@ -73,6 +73,22 @@ impl Author {
         self.priced(action)
     }
 
+    /// The action, mostly tied to one place of the route, and at times moving the agent as well.
+    pub fn located(&mut self, mut action: Action, route: &Slot) -> Action {
+        if self.dice.chance(65) {
+            let place = fact(&route.name).is(route.any_value(&mut self.dice));
+            action = action.requires(self.loosened(place));
+        }
+        if self.dice.chance(8) {
+            let mut jump = Effect::set(&route.name, route.any_value(&mut self.dice));
+            if self.dice.uses(Feature::ConditionalEffects, 50) {
+                jump = jump.when(self.condition());
+            }
+            action = action.effect(jump);
+        }
+        action
+    }
+
     fn with_need(&mut self, action: Action) -> Action {
         let reach = if self.dice.chance(70) { 2 } else { self.given.len() };
         let (slot, rank) = self.dice.pick(&self.given[self.given.len() - reach..]);

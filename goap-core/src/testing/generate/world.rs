@@ -32,18 +32,26 @@ pub struct World {
 impl World {
     pub fn draw(seed: u64) -> Result<Self, ModelError> {
         let mut dice = Dice::new(seed);
-        let is_large = dice.chance(12);
-        let count = if is_large { dice.between(2, 3) } else { dice.between(3, 8) };
+        let (places, count) = match dice.below(100) {
+            0..12 => (dice.pick(&[20, 35, 62, 70, 140]), dice.between(2, 3)),
+            12..37 => (dice.pick(&[3, 4, 5, 6, 9, 16]), dice.between(2, 5)),
+            _ => (0, dice.between(3, 8)),
+        };
+        let route = (places > 0).then(|| Slot::new("at".into(), Role::Symbol, places - 1));
+        let uses_flags = places >= 20 && dice.chance(50);
         let slots = (0..count).map(|index| Slot::draw(&mut dice, index)).collect();
         let mut author = Author { dice, slots, given: Vec::new() };
         let mut world = Self { starts: vec![Vec::new()], ..Self::default() };
         world.declare_facts(&mut author);
         for index in 0..author.dice.between(count + 1, 2 * count + 2) {
-            let action = author.action(index);
+            let mut action = author.action(index);
+            if let Some(route) = route.as_ref().filter(|_| !uses_flags) {
+                action = author.located(action, route);
+            }
             world.add(&mut author.dice, action);
         }
-        if is_large {
-            world.add_route(&mut author);
+        if let Some(route) = route {
+            world.add_route(&mut author, route, uses_flags);
         }
         let start = world.facts.clone().build()?.initial_state();
         for _ in 0..3 {
@@ -97,20 +105,18 @@ impl World {
         self.entries.push(Entry { action, learned, is_disabled, is_vetoed });
     }
 
-    /// Many operators and atoms, yet few states: a token moves along a route with short cuts.
-    /// Its place is one symbol, or one flag for each place, which fills several words.
-    fn add_route(&mut self, author: &mut Author) {
-        let places = author.dice.pick(&[20, 35, 62, 70, 140]);
-        let uses_flags = author.dice.chance(50);
+    /// A ring of places with short cuts. A long one has many operators and atoms, yet few states.
+    /// The agent's place is one symbol, or one flag for each place, which fills several words.
+    fn add_route(&mut self, author: &mut Author, route: Slot, uses_flags: bool) {
+        let places = route.top + 1;
         let name = |place: usize| format!("at{place}");
-        let route = Slot::new("at".into(), Role::Symbol, places - 1);
         if uses_flags {
             (0..places).for_each(|place| self.declare(&name(place), (place == 0).into()));
         } else {
             self.declare("at", route.value(0));
         }
         for from in 0..places {
-            let leap = (from + author.dice.between(2, 12)) % places;
+            let leap = (from + author.dice.between(2, route.top.min(12))) % places;
             for to in [(from + 1) % places, leap] {
                 let mut action = Action::new("go").arguments([from.to_string(), to.to_string()]);
                 action = if uses_flags {
