@@ -14,8 +14,8 @@ use crate::{Answer, Host, Limit, Limits, ModelError, Plan, PlanError, Planner, Q
 /// - the heuristic overestimates in no reachable state;
 /// - a search in slices, by a planner that has been used before, gives the same answer.
 ///
-/// Cost functions are called in every reachable state, so one that breaks its contract anywhere
-/// is found. Keep one checker for many queries.
+/// It also plans from a sample of the reachable states. Cost functions are called in all of them,
+/// so one that breaks its contract anywhere is found. Keep one checker for many queries.
 ///
 /// ```
 /// use goap_core::{Action, CostFunction, Domain, fact, testing::Checker};
@@ -102,6 +102,8 @@ impl Checker {
         let query = query.limits(Limits { expansions, ..Limits::default() });
         let answer = query.plan()?;
         let mut cost = answer.cost();
+        Trial { name: "all techniques", query, truth: &truth }
+            .check_later_starts(&mut self.reused)?;
         for (name, techniques) in variants() {
             let goal = goal_with(query.goal.domain(), query.goal.condition().clone(), techniques)?;
             let query = Query { goal: &goal, ..query };
@@ -172,6 +174,25 @@ impl Trial<'_> {
         {
             self.ensure(estimate >= 0.0 && !exceeds(estimate, *cost), || {
                 format!("the estimate is {estimate}, but a plan costs {cost}, from {state:?}")
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Pruning that loses the best plan often does so only from a few states.
+    fn check_later_starts(&self, planner: &mut Planner) -> Result<(), Failure> {
+        const SAMPLES: usize = 30;
+        let Truth { graph, remaining, .. } = self.truth;
+        let starts = graph.states.iter().zip(remaining).filter(|(_, left)| left.cost.is_finite());
+        let limits = Limits { expansions: graph.states.len() as u64, ..self.query.limits };
+        for (state, Length { cost, .. }) in starts.step_by(graph.states.len() / SAMPLES + 1) {
+            let answer = planner.plan(Query { state, limits, ..self.query })?;
+            let is_right = match answer.cost() {
+                Some(found) => !exceeds(found, *cost),
+                None => matches!(answer, Answer::Limit(_)),
+            };
+            self.ensure(is_right, || {
+                format!("`{answer}`, but a plan costs {cost}, from {state:?}")
             })?;
         }
         Ok(())

@@ -38,8 +38,8 @@ fn the_planner_agrees_with_a_plain_search() {
 fn most_problems_need_several_steps_and_are_settled() {
     let (mut runner, mut checker) = (TestRunner::deterministic(), Checker::new().max_states(600));
     let problems: Vec<_> =
-        (0..150).map(|_| problems().new_tree(&mut runner).unwrap().current()).collect();
-    let results: Vec<_> = (problems.iter())
+        (0..500).map(|_| problems().new_tree(&mut runner).unwrap().current()).collect();
+    let results: Vec<_> = (problems.iter().take(150))
         .flat_map(|problem| problem.for_each_query(|query| checker.check(query)).unwrap())
         .collect();
     let percent = |count: usize| 100 * count / results.len();

@@ -57,14 +57,20 @@ impl Author {
 
     pub fn action(&mut self, index: usize) -> Action {
         let mut action = Action::new(format!("act{index}"));
-        for _ in 0..self.dice.pick(&[0, 1, 1, 1, 1, 2, 2, 3]).min(index) {
+        let is_simple = self.dice.uses(Feature::Independence, 75);
+        let (needs, effects) = if is_simple {
+            (self.dice.pick(&[0, 0, 0, 1]), 1)
+        } else {
+            (self.dice.pick(&[0, 1, 1, 1, 1, 2, 2, 3]), self.dice.pick(&[1, 1, 1, 2, 2, 3]))
+        };
+        for _ in 0..needs.min(index) {
             action = self.with_need(action);
         }
-        if self.dice.chance(15) {
+        if !is_simple && self.dice.chance(15) {
             action = action.requires(self.condition());
         }
         let mut target = index % self.slots.len();
-        for _ in 0..self.dice.pick(&[1, 1, 1, 2, 2, 3]) {
+        for _ in 0..effects {
             action = self.with_effect(action, target);
             if !self.dice.uses(Feature::RepeatedEffects, 60) {
                 target = (target + self.dice.between(1, 2)) % self.slots.len();
@@ -180,6 +186,6 @@ impl Author {
         if self.dice.chance(70) {
             function = function.at_least(least);
         }
-        if self.dice.chance(80) { function.reads([name]) } else { function }
+        if self.dice.chance(65) { function.reads([name]) } else { function }
     }
 }

@@ -7,6 +7,8 @@ use rand_pcg::Pcg32;
 pub enum Feature {
     Counters,
     Crafting,
+    /// Actions need little and do one thing each, so that many orders of steps are possible.
+    Independence,
     Decimals,
     Unknowns,
     Alternatives,
@@ -30,9 +32,9 @@ pub struct Dice {
 impl Dice {
     pub fn new(seed: u64) -> Self {
         let mut dice = Self { rng: Pcg32::seed_from_u64(seed), features: 0 };
-        let share = dice.pick(&[10, 25, 40, 70]);
+        let share = dice.pick(&[10, 25, 40, 60]);
         for feature in 0..=Feature::Bans as u32 {
-            let is_common = feature <= Feature::Crafting as u32;
+            let is_common = feature <= Feature::Independence as u32;
             dice.features |= u32::from(dice.chance(if is_common { 40 } else { share })) << feature;
         }
         dice

@@ -54,7 +54,7 @@ impl World {
             world.add_route(&mut author, route, uses_flags);
         }
         let start = world.facts.clone().build()?.initial_state();
-        for _ in 0..3 {
+        for _ in 0..5 {
             let invariant = author.test().or(author.condition());
             let holds = start.domain().goal(invariant.clone())?.is_met(&start);
             if author.dice.uses(Feature::Invariants, if holds { 60 } else { 2 }) {
@@ -150,11 +150,11 @@ impl World {
         let (anything, start) = (domain.goal(Condition::default())?, domain.initial_state());
         let graph = Graph::explore(anything.query(&start), 250).ok();
         let mut best = (0.0, author.condition().and(author.test()));
-        let Some(graph) = graph.filter(|graph| graph.states.len() > 1 && author.dice.chance(92))
+        let Some(graph) = graph.filter(|graph| graph.states.len() > 1 && author.dice.chance(95))
         else {
             return Ok(best.1);
         };
-        for _ in 0..5 {
+        for _ in 0..8 {
             let end = author.dice.pick(&graph.states[graph.states.len() * 2 / 3..]);
             let condition = describe(author, &start, &end)?;
             let formula = &domain.goal(condition.clone())?.0.formula;
