@@ -1,4 +1,4 @@
-//! Replays given steps against a state.
+//! Checkers given steps against a state.
 
 use std::fmt;
 
@@ -50,50 +50,93 @@ impl Query<'_> {
     /// # Errors
     /// As for [`Planner::plan`](crate::Planner::plan).
     pub fn check(self, steps: impl IntoIterator<Item = ActionId>) -> Result<Verdict, PlanError> {
-        self.check_domain()?;
-        let (goal, domain) = (&self.goal.0, self.goal.domain());
-        let invalid = |step, action: Option<&str>, breach, formula: &Formula, state: &State| {
+        Checker::default().run(self, steps).cloned()
+    }
+}
+
+/// The memory of a check.
+#[derive(Clone, Debug, Default)]
+pub struct Checker {
+    states: Option<[State; 2]>,
+    /// What the veto said, so that it is asked once about each action.
+    vetoed: HashMap<ActionId, bool>,
+    verdict: Option<Verdict>,
+    spare: Option<Plan>,
+}
+
+impl Checker {
+    pub fn run(
+        &mut self,
+        query: Query<'_>,
+        steps: impl IntoIterator<Item = ActionId>,
+    ) -> Result<&Verdict, PlanError> {
+        query.check_domain()?;
+        if let Some(Verdict::Valid(plan)) = self.verdict.take() {
+            self.spare = Some(plan);
+        }
+        let mut plan = Plan::reusing(self.spare.take(), query.goal.domain());
+        let verdict = match self.walk(query, &mut steps.into_iter(), &mut plan)? {
+            None => Verdict::Valid(plan),
+            Some(violation) => {
+                self.spare = Some(plan);
+                Verdict::Invalid(violation)
+            }
+        };
+        Ok(self.verdict.insert(verdict))
+    }
+
+    fn walk(
+        &mut self,
+        query: Query<'_>,
+        steps: &mut dyn Iterator<Item = ActionId>,
+        plan: &mut Plan,
+    ) -> Result<Option<Violation>, PlanError> {
+        let (goal, domain) = (&query.goal.0, query.goal.domain());
+        let violation = |step, action: Option<&str>, breach, formula: &Formula, state: &State| {
             let unmet = Unmet::all(formula, state, &goal.strangers);
-            Ok(Verdict::Invalid(Violation { step, action: action.map(Into::into), breach, unmet }))
+            Ok(Some(Violation { step, action: action.map(Into::into), breach, unmet }))
         };
         let invariant = &domain.0.invariant;
-        if !invariant.holds(self.state) {
-            return invalid(0, None, Breach::Invariant, invariant, self.state);
+        if !invariant.holds(query.state) {
+            return violation(0, None, Breach::Invariant, invariant, query.state);
         }
-        let mut off: HashMap<_, _> = self.disabled.iter().map(|&id| (id, true)).collect();
-        let mut plan = Plan::reusing(None, domain);
-        let (mut state, mut next) = (self.state.clone(), self.state.clone());
-        for (index, id) in steps.into_iter().enumerate() {
+        let [state, next] =
+            self.states.get_or_insert_with(|| [query.state.clone(), query.state.clone()]);
+        let (mut state, mut next) = (state, next);
+        state.clone_from(query.state);
+        self.vetoed.clear();
+        for (index, id) in steps.enumerate() {
             let action = domain.get(id).ok_or(PlanError::OtherDomain)?;
             let name = Some(action.name());
-            if !action.can_run(&state) {
-                return invalid(
+            if !action.can_run(state) {
+                return violation(
                     index,
                     name,
                     Breach::Precondition,
                     &action.rule().precondition,
-                    &state,
+                    state,
                 );
             }
-            let is_off = *off
-                .entry(id)
-                .or_insert_with(|| self.host.veto.is_some_and(|forbids| forbids(action)));
+            let is_off = query.disabled.contains(&id)
+                || query.host.veto.is_some_and(|forbids| {
+                    *self.vetoed.entry(id).or_insert_with(|| forbids(action))
+                });
             let cost =
-                if is_off { None } else { action.price(&state, self.multipliers, self.host)? };
+                if is_off { None } else { action.price(state, query.multipliers, query.host)? };
             let Some(cost) = cost else {
-                return invalid(index, name, Breach::Unavailable, &Formula::default(), &state);
+                return violation(index, name, Breach::Unavailable, &Formula::default(), state);
             };
-            action.apply(&state, &mut next)?;
+            action.apply(state, next)?;
             std::mem::swap(&mut state, &mut next);
-            if !invariant.holds(&state) {
-                return invalid(index, name, Breach::Invariant, invariant, &state);
+            if !invariant.holds(state) {
+                return violation(index, name, Breach::Invariant, invariant, state);
             }
             plan.steps.push((id, cost));
         }
-        if !self.goal.is_met(&state) {
-            return invalid(plan.len(), None, Breach::Goal, &goal.formula, &state);
+        if !query.goal.is_met(state) {
+            return violation(plan.len(), None, Breach::Goal, &goal.formula, state);
         }
-        Ok(Verdict::Valid(plan))
+        Ok(None)
     }
 }
 

@@ -9,7 +9,7 @@ mod unmet;
 
 use std::fmt;
 
-pub use check::{Breach, Verdict, Violation};
+pub use check::{Breach, Checker, Verdict, Violation};
 pub use impossible::{Blocker, Cause, Impossible};
 pub use plan::{Plan, Replay, Step};
 pub use reach::Reach;

@@ -1,8 +1,7 @@
 use std::fmt;
 
 use super::{
-    ActionId, Domain, FactId, Multipliers, State, StepCost,
-    action::Verb,
+    ActionId, Domain, Multipliers, State, StepCost,
     price::{Learned, price},
     rules::Rule,
 };
@@ -63,20 +62,6 @@ impl<'a> ActionRef<'a> {
     /// Its declared risk, from 0 to 1.
     pub fn risk(self) -> f64 {
         self.rule().terms.risk
-    }
-
-    /// The facts that its effects may change. One can appear twice.
-    pub fn writes(self) -> impl Iterator<Item = FactId> + 'a {
-        self.rule().changes.iter().map(|change| change.fact)
-    }
-
-    /// The facts that it finds out.
-    pub fn senses(self) -> impl Iterator<Item = FactId> + 'a {
-        self.rule()
-            .changes
-            .iter()
-            .filter(|change| change.verb == Verb::Sense)
-            .map(|change| change.fact)
     }
 
     /// Whether its precondition holds. It never does in a state of another domain.

@@ -2,6 +2,7 @@ use std::{fmt, hash::BuildHasher, sync::Arc};
 
 use foldhash::{fast::FixedState, quality};
 use indexmap::{IndexMap, IndexSet};
+use serde::{Deserialize, Serialize};
 
 use super::{
     ActionRef, DomainBuilder, Flaw, Kind, ModelError, Place, State, Value, likely_meant, number,
@@ -20,7 +21,7 @@ impl FactId {
 }
 
 /// An action of one [`Domain`]. Only names carry over to another domain.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ActionId(pub(crate) u32);
 
 impl ActionId {

@@ -7,6 +7,7 @@ mod condition;
 mod cost_function;
 pub(crate) mod domain;
 mod error;
+mod footprint;
 mod multipliers;
 pub(crate) mod number;
 pub(crate) mod price;

@@ -1,10 +1,10 @@
 use super::{
     ActionId, Domain, Flaw, ModelError, Place,
-    price::{Learned, check},
+    price::{Learned, check, check_cost},
 };
 
 /// The learned layer of a domain's costs: one factor for each action, for a whole search.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub struct Multipliers {
     pub(crate) domain: Domain,
     pub(crate) learned: Vec<Learned>,
@@ -52,6 +52,15 @@ impl Multipliers {
         self.slot(action, valid).map(|learned| learned.scale = factor)
     }
 
+    /// Says what one attempt costs, in place of the static or dynamic cost less the benefit. Use it
+    /// for a figure that the caller works out for one query, such as the length of a path.
+    ///
+    /// # Errors
+    /// The cost is not from 0 to 10¹⁰⁰, or the id is not of this domain.
+    pub fn set_cost(&mut self, action: ActionId, cost: f64) -> Result<(), ModelError> {
+        self.slot(action, check_cost(cost)).map(|learned| learned.cost = cost)
+    }
+
     /// Returns every cost to what is declared.
     pub fn reset(&mut self) {
         self.learned.fill(Learned::NOTHING);
@@ -70,5 +79,19 @@ impl Multipliers {
         valid
             .and_then(|()| self.learned.get_mut(action.index()).ok_or(Flaw::OtherDomain))
             .map_err(|flaw| ModelError::new(Place::Call, None, flaw))
+    }
+}
+
+impl Clone for Multipliers {
+    fn clone(&self) -> Self {
+        Self { domain: self.domain.clone(), learned: self.learned.clone() }
+    }
+
+    /// Reuses the memory.
+    fn clone_from(&mut self, source: &Self) {
+        if self.domain != source.domain {
+            self.domain = source.domain.clone();
+        }
+        self.learned.clone_from(&source.learned);
     }
 }

@@ -49,10 +49,17 @@ impl StepCost {
 pub(crate) struct Learned {
     pub multiplier: f64,
     pub scale: f64,
+    /// The caller's own figure for one attempt; negative if there is none.
+    pub cost: f64,
 }
 
 impl Learned {
-    pub const NOTHING: Self = Self { multiplier: 1.0, scale: 1.0 };
+    pub const NOTHING: Self = Self { multiplier: 1.0, scale: 1.0, cost: -1.0 };
+
+    #[inline]
+    fn effort(self, declared: f64) -> f64 {
+        if self.cost < 0.0 { declared } else { self.cost }
+    }
 }
 
 /// The parts of an action's cost that no state changes.
@@ -80,12 +87,13 @@ impl Tariff {
     /// The expected cost of trying until success, where one attempt costs `effort`.
     #[inline]
     pub fn expected(self, effort: f64, learned: Learned) -> f64 {
-        effort * learned.scale * learned.multiplier + (learned.multiplier - 1.0) * self.failure_cost
+        learned.effort(effort) * learned.scale * learned.multiplier
+            + (learned.multiplier - 1.0) * self.failure_cost
     }
 
     #[inline]
     pub fn layered(self, effort: f64, penalty: f64, learned: Learned) -> StepCost {
-        let expected = self.expected(effort, learned);
+        let (effort, expected) = (learned.effort(effort), self.expected(effort, learned));
         StepCost {
             fixed: self.fixed,
             dynamic: effort - self.fixed + penalty,

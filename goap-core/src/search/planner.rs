@@ -5,8 +5,8 @@ use super::{
     registry::{Registry, StateId},
 };
 use crate::{
-    ActionId, ActionRef, Answer, Goal, Host, Impossible, Limit, Plan, PlanError, State,
-    answer::{Reach, Replay},
+    ActionId, ActionRef, Answer, Goal, Host, Impossible, Limit, Plan, PlanError, State, Verdict,
+    answer::{Checker, Reach, Replay},
 };
 
 /// A search this long may be hopeless, so it is worth a pass over the task to find out.
@@ -38,6 +38,7 @@ pub struct Planner {
     work: Work,
     progress: Progress,
     answer: Option<Answer>,
+    checker: Checker,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -132,6 +133,19 @@ impl Planner {
             _ => return Err(PlanError::NotStarted),
         }
         Ok(self.answer.as_ref())
+    }
+
+    /// As [`Query::check`], without allocating for steps that work. A search under way is not
+    /// disturbed.
+    ///
+    /// # Errors
+    /// As for [`plan`](Self::plan).
+    pub fn check(
+        &mut self,
+        query: Query<'_>,
+        steps: impl IntoIterator<Item = ActionId>,
+    ) -> Result<&Verdict, PlanError> {
+        self.checker.run(query, steps)
     }
 
     /// How many states the present search has expanded.
