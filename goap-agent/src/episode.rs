@@ -1,0 +1,163 @@
+//! The pursuit of one aim, from its first plan to its end.
+
+use goap_cbr::{Case, Context, Name, Time};
+use goap_core::{ActionId, Plan};
+use serde::{Deserialize, Serialize};
+
+use crate::{Ending, FailureClass, Reason, Recollection, Report, RetryOdds, meter::Meter};
+
+/// One step of a plan, as it was priced.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Leg {
+    pub action: ActionId,
+    pub declared: f64,
+    pub expected: f64,
+    pub multiplier: f64,
+}
+
+/// Steps to the goal, the last one first.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Route(pub Vec<Leg>);
+
+impl Route {
+    pub fn of(plan: &Plan) -> Self {
+        let legs = plan.steps().rev().map(|step| Leg {
+            action: step.action.id(),
+            declared: step.cost.declared(),
+            expected: step.cost.total,
+            multiplier: step.cost.multiplier,
+        });
+        Self(legs.collect())
+    }
+
+    pub fn actions(&self) -> impl DoubleEndedIterator<Item = ActionId> + Clone {
+        self.0.iter().rev().map(|leg| leg.action)
+    }
+
+    pub fn next(&self) -> Option<ActionId> {
+        self.0.last().map(|leg| leg.action)
+    }
+
+    pub fn declared(&self) -> f64 {
+        self.0.iter().fold(0.0, |sum, leg| sum + leg.declared)
+    }
+
+    pub fn expected(&self) -> f64 {
+        self.0.iter().fold(0.0, |sum, leg| sum + leg.expected)
+    }
+}
+
+/// An action that has failed in this episode, and not worked since.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Trouble {
+    pub action: ActionId,
+    pub failures: u32,
+    pub class: Option<FailureClass>,
+    /// Its estimated success rate before the first of these failures.
+    pub usual_rate: f64,
+    /// The attempts that its next success is expected to take.
+    pub attempts: f64,
+    /// The chance that the very next one works.
+    pub chance: f64,
+    /// What this run of failures has shown, if the memory is not told as it goes.
+    pub odds: Option<RetryOdds>,
+}
+
+/// The step that has been started. It is no longer part of the route.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct UnderWay {
+    pub leg: Leg,
+    pub phase: Phase,
+    pub deadline: Option<Time>,
+    pub report: Option<Report>,
+    pub success_rate: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    Running,
+    Stopping { timed_out: bool },
+    Settling,
+}
+
+/// What must be thought over before the next step, least pressing first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Doubt {
+    #[default]
+    None,
+    Changed(Reason),
+    Failed(ActionId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Approval {
+    Asked(ActionId),
+    Given(ActionId),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Episode {
+    pub aim: Name,
+    pub route: Route,
+    pub under_way: Option<UnderWay>,
+    /// The features when the last step started.
+    pub situation: Context,
+    pub doubt: Doubt,
+    /// The plan has not been checked since the world last changed.
+    pub unchecked: bool,
+    /// The plan was made for a domain that may have changed since.
+    pub unverified: bool,
+    /// The declared cost of the first plan.
+    pub first_cost: f64,
+    /// Attempts that were called off. They are bounded, or an episode could go on for ever.
+    pub stops: u32,
+    pub troubles: Vec<Trouble>,
+    pub refused: Vec<ActionId>,
+    /// Finer actions that it may use.
+    pub opened: Vec<ActionId>,
+    pub approval: Option<Approval>,
+    /// It ends like this as soon as nothing is under way.
+    pub ending: Option<(Ending, Reason)>,
+    pub breaks_invariant: bool,
+    pub meter: Meter,
+    /// Its first plan and its repairs, to be remembered if it goes well.
+    pub harvest: Vec<Recollection>,
+    /// Outcomes that wait for its end.
+    pub unrecorded: Vec<Case>,
+}
+
+impl Episode {
+    pub fn doubt(&mut self, doubt: Doubt) {
+        self.doubt = self.doubt.max(doubt);
+    }
+
+    pub fn trouble(&self, action: ActionId) -> Option<&Trouble> {
+        self.troubles.iter().find(|trouble| trouble.action == action)
+    }
+
+    pub fn to_go(&self) -> f64 {
+        self.route.declared() + self.under_way.as_ref().map_or(0.0, |step| step.leg.declared)
+    }
+
+    pub fn pei(&self) -> f64 {
+        self.meter.pei(self.to_go())
+    }
+
+    /// Keeps the actions for which `visit` says so. The one under way must be among them.
+    pub fn retain_actions(&mut self, mut visit: impl FnMut(&mut ActionId) -> bool) {
+        self.under_way.take_if(|step| !visit(&mut step.leg.action));
+        self.route.0.retain_mut(|leg| visit(&mut leg.action));
+        self.troubles.retain_mut(|trouble| visit(&mut trouble.action));
+        self.refused.retain_mut(&mut visit);
+        self.opened.retain_mut(&mut visit);
+        self.approval.take_if(|(Approval::Asked(action) | Approval::Given(action))| !visit(action));
+        if let Doubt::Failed(action) = &mut self.doubt
+            && !visit(action)
+        {
+            self.doubt = Doubt::Changed(Reason::WorldChanged);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! An agent that follows plans, learns from what happens, and persists, refines or concedes.
+//!
+//! The agent is a state machine. The host tells it what happened, and each
+//! [`tick`](Agent::tick) says what to do.
+//!
+//! ```
+//! use goap_agent::{Agent, Aim, Memory, Order, Playbook, Workspace};
+//! use goap_cbr::Time;
+//! use goap_core::{Action, Domain, fact};
+//!
+//! let domain = Domain::builder()
+//!     .fact("across", false)
+//!     .action(Action::new("bridge").cost(2).sets("across", true))
+//!     .action(Action::new("ferry").cost(3).sets("across", true))
+//!     .build()?;
+//! let playbook = Playbook::builder(&domain).aim(Aim::new("cross", fact("across"))).build()?;
+//! let (mut memory, mut workspace) = (Memory::default(), Workspace::new());
+//! let mut agent = Agent::new(&playbook);
+//!
+//! let mut tried = Vec::new();
+//! for tick in 0.. {
+//!     match agent.tick(Time::from_ticks(tick), &mut memory, &mut workspace)? {
+//!         Order::Start(action) => {
+//!             tried.push(action.name().to_owned());
+//!             let worked = action.name() != "bridge";
+//!             agent.report(worked)?;
+//!         }
+//!         Order::Ended(_) => break,
+//!         _ => {}
+//!     }
+//! }
+//! assert_eq!(tried, ["bridge", "ferry"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Nothing here does I/O, reads a clock or draws random numbers.
+
+mod agent;
+mod aim;
+mod belief;
+mod episode;
+mod error;
+mod event;
+mod memory;
+mod meter;
+mod order;
+mod partial_order;
+mod playbook;
+mod save;
+mod settings;
+mod turn;
+mod workspace;
+
+pub use agent::Agent;
+pub use aim::Aim;
+pub use error::AgentError;
+pub use event::{Decision, Event, Figures, Reason};
+pub use memory::{FailureClass, Lesson, Lessons, Memory, Recollection, Remember, RetryOdds};
+pub use meter::{Ending, Summary};
+pub use order::{Order, Report};
+pub use partial_order::{Link, PartialOrder};
+pub use playbook::{Handling, Playbook, PlaybookBuilder};
+pub use save::SavedAgent;
+pub use settings::{Learning, OnFailure, PlanMemory, Settings, Strategy};
+pub use workspace::Workspace;

@@ -1,0 +1,145 @@
+//! Which aim to pursue.
+
+use std::sync::Arc;
+
+use goap_cbr::Name;
+use goap_core::ActionId;
+
+use super::{
+    Halt, Turn,
+    search::{Found, Obstacle, Origin},
+};
+use crate::{
+    Decision, Figures, PlanMemory, Reason, Recollection,
+    aim::{CompiledAim, Pursuit, Standing},
+    episode::{Episode, Route},
+};
+
+impl Turn<'_> {
+    /// Starts an episode for the most pressing aim that has a plan worth following.
+    pub(super) fn begin(&mut self) -> Result<Option<Box<Episode>>, Halt> {
+        let now = self.now;
+        loop {
+            let rested = |pursuit: &Pursuit| matches!(pursuit.standing, Standing::Resting(until) if until <= now);
+            let open = self.most_pressing(|pursuit| pursuit.standing == Standing::Open);
+            let Some(index) = open.or_else(|| self.most_pressing(rested)) else { return Ok(None) };
+            if let Some((route, reason)) = self.appraise(index)? {
+                return Ok(Some(self.embark(index, route, reason)));
+            }
+        }
+    }
+
+    /// The first step toward an aim that should take over from this episode's, if there is one.
+    pub(super) fn rival(
+        &mut self,
+        episode: &Episode,
+        emergencies_only: bool,
+    ) -> Result<Option<ActionId>, Halt> {
+        let own = self.mind.pursuits.iter().find(|pursuit| pursuit.aim.spec.name == episode.aim);
+        let own = own.map_or(0.0, |pursuit| pursuit.priority);
+        let margin = 1.0 + self.book.settings.switch_margin;
+        let outranks = |pursuit: &Pursuit| {
+            let spec = &pursuit.aim.spec;
+            pursuit.standing == Standing::Open
+                && pursuit.priority > own * margin
+                && (spec.emergency || !emergencies_only)
+                && spec.name != episode.aim
+        };
+        while let Some(index) = self.most_pressing(outranks) {
+            if let Some((route, _)) = self.appraise(index)? {
+                return Ok(route.next());
+            }
+        }
+        Ok(None)
+    }
+
+    /// Among equals, the one declared first.
+    fn most_pressing(&self, eligible: impl Fn(&Pursuit) -> bool) -> Option<usize> {
+        let wanted = |p: &Pursuit| {
+            p.priority > 0.0 && eligible(p) && !p.aim.goal.is_met(&self.mind.belief.state)
+        };
+        let candidates =
+            self.mind.pursuits.iter().enumerate().filter(|(_, pursuit)| wanted(pursuit));
+        candidates.min_by(|a, b| b.1.priority.total_cmp(&a.1.priority)).map(|(index, _)| index)
+    }
+
+    /// A first plan for the aim. With none worth following, the aim is set aside.
+    fn appraise(&mut self, index: usize) -> Result<Option<(Route, Reason)>, Halt> {
+        let aim = Arc::clone(&self.mind.pursuits[index].aim);
+        let blank = Episode::default();
+        self.lay_out(&blank)?;
+        let (found, reason): (Found, _) = match self.plan(&blank, &aim, Origin::Now) {
+            cut_short @ (Err(Halt::OutOfTime)
+            | Ok(Err(Obstacle { reason: Reason::SearchLimit, .. }))) => {
+                match self.recall(&aim, None)? {
+                    Some(route) => (Ok(route), Reason::RecalledPlan),
+                    None => (cut_short?, Reason::CheapestPlan),
+                }
+            }
+            found => (found?, Reason::CheapestPlan),
+        };
+        let (standing, reason, figures) = match found {
+            Ok(route) => match self.objection(&blank, &aim, &route) {
+                None => return Ok(Some((route, reason))),
+                Some((objection, worth)) => {
+                    let figures = Figures {
+                        plan_cost: Some(route.expected()),
+                        worth: Some(worth),
+                        ..Figures::default()
+                    };
+                    (Standing::Resting(self.after(self.book.settings.cooldown)), objection, figures)
+                }
+            },
+            Err(obstacle) => (
+                Standing::NoPlan,
+                obstacle.reason,
+                Figures { obstacle: obstacle.text, ..Figures::default() },
+            ),
+        };
+        self.mind.pursuits[index].standing = standing;
+        self.announce((&aim.spec.name, 0.0), (Decision::Concede, reason), None, figures);
+        Ok(None)
+    }
+
+    /// The best remembered plan or repair that works here and now.
+    pub(super) fn recall(
+        &mut self,
+        aim: &CompiledAim,
+        failed: Option<&Name>,
+    ) -> Result<Option<Route>, Halt> {
+        if self.book.settings.plan_memory == PlanMemory::Off {
+            return Ok(None);
+        }
+        let resolve = |plan: &Recollection| -> Option<Vec<_>> {
+            plan.steps.iter().map(|step| Some(self.book.domain.action(step).ok()?.id())).collect()
+        };
+        let recalled = self.memory.lessons().recall(&aim.key, failed, &self.desk.situation);
+        for steps in recalled.into_iter().filter_map(resolve).take(3).collect::<Vec<_>>() {
+            if let Some(route) = self.check(&aim.goal, Origin::Now, steps.into_iter())? {
+                return Ok(Some(route));
+            }
+        }
+        Ok(None)
+    }
+
+    fn embark(&mut self, index: usize, route: Route, reason: Reason) -> Box<Episode> {
+        let pursuit = &mut self.mind.pursuits[index];
+        pursuit.standing = Standing::Open;
+        let aim = Arc::clone(&pursuit.aim);
+        let mut episode = Box::new(Episode { aim: aim.spec.name.clone(), ..Episode::default() });
+        let oracle = self.mind.terms.as_mut().and_then(|terms| terms.oracle.take());
+        episode.meter.baseline = oracle.unwrap_or((route.0.len(), route.declared()));
+        episode.first_cost = route.declared();
+        let figures = Figures {
+            plan_cost: Some(route.expected()),
+            steps: self.names(&route),
+            ..Figures::default()
+        };
+        self.harvest(&mut episode, &aim, None, &figures.steps);
+        self.follow(&mut episode, route);
+        episode.meter.restart(episode.meter.baseline.1);
+        self.tell(&episode, (Decision::Plan, reason), None, figures);
+        self.planned = true;
+        episode
+    }
+}

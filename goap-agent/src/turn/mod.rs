@@ -1,0 +1,212 @@
+//! One tick that has something to decide.
+//!
+//! A search can run out of allowance anywhere, and the tick is then run again later. So nothing is
+//! changed before the searches that it depends on are done.
+
+mod choose;
+mod execute;
+mod finish;
+mod ladder;
+mod search;
+mod step;
+mod weigh;
+
+use std::sync::Arc;
+
+use goap_cbr::{Name, Span, Time};
+use goap_core::{ActionId, Host, Planner};
+pub use search::Suspended;
+
+use crate::{
+    AgentError, Decision, Event, Figures, Reason, Remember, Summary, Workspace,
+    agent::Mind,
+    aim::{CompiledAim, Standing},
+    episode::{Episode, Route},
+    playbook::Pages,
+    workspace::{Desk, Effort},
+};
+
+/// An [`Order`](crate::Order) that borrows nothing.
+pub enum Signal {
+    Idle,
+    Wait,
+    Thinking,
+    Start(ActionId),
+    Stop(ActionId),
+    Escalate(ActionId),
+    Ended(Box<Summary>),
+}
+
+/// Why a tick stops short.
+pub enum Halt {
+    OutOfTime,
+    Error(AgentError),
+}
+
+impl<E: Into<AgentError>> From<E> for Halt {
+    fn from(error: E) -> Self {
+        Self::Error(error.into())
+    }
+}
+
+#[expect(clippy::struct_excessive_bools, reason = "independent notes on this tick")]
+pub struct Turn<'a> {
+    book: &'a Pages,
+    mind: &'a mut Mind,
+    memory: &'a mut dyn Remember,
+    planner: &'a mut Planner,
+    allowance: &'a mut u64,
+    effort: &'a mut Effort,
+    events: &'a mut Vec<Event>,
+    desk: &'a mut Desk,
+    now: Time,
+    host: Host<'a>,
+    /// The desk's situation and enrichment are up to date.
+    described: bool,
+    enriched: bool,
+    /// An answer was used that was found for a state that has changed since.
+    used_outdated: bool,
+    /// The episode began in this tick.
+    planned: bool,
+    /// The last step left the world other than predicted, where that bears on the goal.
+    surprised: bool,
+}
+
+impl<'a> Turn<'a> {
+    pub fn take(
+        book: &'a Pages,
+        mind: &'a mut Mind,
+        memory: &'a mut dyn Remember,
+        workspace: &'a mut Workspace,
+        now: Time,
+        host: Host<'a>,
+    ) -> Result<Signal, AgentError> {
+        workspace.open_desk(&book.domain);
+        let Workspace { planner, allowance, effort, events, desks } = workspace;
+        let (desk, [described, enriched, used_outdated, planned, surprised]) =
+            (&mut desks[0], [false; 5]);
+        let mut turn = Self {
+            book,
+            mind,
+            memory,
+            planner,
+            allowance,
+            effort,
+            events,
+            desk,
+            now,
+            host,
+            described,
+            enriched,
+            used_outdated,
+            planned,
+            surprised,
+        };
+        turn.mind.quiet_until = None;
+        let result = turn.decide();
+        if !matches!(result, Err(Halt::OutOfTime)) {
+            turn.mind.suspended = Vec::new();
+        }
+        match result {
+            Ok(signal) => {
+                turn.rest_after(&signal);
+                Ok(signal)
+            }
+            Err(Halt::OutOfTime) => Ok(Signal::Thinking),
+            Err(Halt::Error(error)) => Err(error),
+        }
+    }
+
+    fn decide(&mut self) -> Result<Signal, Halt> {
+        if self.mind.episode.is_none() {
+            self.mind.episode = self.begin()?;
+        }
+        // Taken out, so that it can be borrowed apart from the rest.
+        let Some(mut episode) = self.mind.episode.take() else { return Ok(Signal::Idle) };
+        let pursuit =
+            self.mind.pursuits.iter().find(|pursuit| pursuit.aim.spec.name == episode.aim);
+        let aim = pursuit.map(|pursuit| Arc::clone(&pursuit.aim));
+        let aim = aim.ok_or_else(|| AgentError::UnknownAim(episode.aim.to_string()))?;
+        let result = self.go_on(&mut episode, &aim);
+        match (result, episode.ending) {
+            (Ok(None), Some((ending, reason))) => {
+                Ok(Signal::Ended(self.finish(*episode, &aim, ending, reason).into()))
+            }
+            (result, _) => {
+                self.mind.episode = Some(episode);
+                result.map(|signal| signal.unwrap_or(Signal::Wait))
+            }
+        }
+    }
+
+    /// `None` once the episode is to end, and nothing is under way.
+    fn go_on(&mut self, episode: &mut Episode, aim: &CompiledAim) -> Result<Option<Signal>, Halt> {
+        let broken = !self.book.domain.keeps_invariants(&self.mind.belief.state);
+        if !std::mem::replace(&mut episode.breaks_invariant, broken) && broken {
+            episode.meter.violation();
+        }
+        match self.execute(episode, aim)? {
+            Some(signal) => Ok(Some(signal)),
+            None => self.next_step(episode, aim),
+        }
+    }
+
+    fn rest_after(&mut self, signal: &Signal) {
+        if self.used_outdated {
+            self.mind
+                .pursuits
+                .iter_mut()
+                .filter(|p| p.standing == Standing::NoPlan)
+                .for_each(|p| p.standing = Standing::Open);
+            return;
+        }
+        let never = Time::from_micros(i64::MAX);
+        self.mind.quiet_until = match (signal, &self.mind.episode) {
+            (Signal::Ended(_), _) => None,
+            (_, Some(episode)) => {
+                Some(episode.under_way.as_ref().and_then(|step| step.deadline).unwrap_or(never))
+            }
+            (_, None) => {
+                let rests =
+                    self.mind.pursuits.iter().filter_map(|pursuit| match pursuit.standing {
+                        Standing::Resting(until) if until > self.now => Some(until),
+                        _ => None,
+                    });
+                Some(rests.min().unwrap_or(never))
+            }
+        };
+    }
+
+    fn after(&self, span: Span) -> Time {
+        Time::from_micros(self.now.micros().saturating_add((span.seconds() * 1e6).ceil() as i64))
+    }
+
+    fn names(&self, route: &Route) -> Vec<Name> {
+        route.actions().map(|action| self.book.play(action).name.clone()).collect()
+    }
+
+    fn tell(
+        &mut self,
+        episode: &Episode,
+        what: (Decision, Reason),
+        action: Option<ActionId>,
+        figures: Figures,
+    ) {
+        self.announce((&episode.aim, episode.pei()), what, action, figures);
+    }
+
+    fn announce(
+        &mut self,
+        (goal, pei): (&Name, f64),
+        what: (Decision, Reason),
+        action: Option<ActionId>,
+        figures: Figures,
+    ) {
+        let (decision, reason) = what;
+        let action = action.map(|action| self.book.play(action).name.clone());
+        let event =
+            Event { at: self.now, goal: goal.clone(), decision, reason, action, pei, figures };
+        tracing::debug!(goal = %event.goal, ?decision, action = event.action.as_deref(), pei, "{event}");
+        self.events.push(event);
+    }
+}

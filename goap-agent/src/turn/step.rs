@@ -1,0 +1,190 @@
+//! Between steps: is the plan still the one to follow, and may its next step start?
+
+use goap_core::{ActionId, ActionRef};
+use goap_enrich::{Estimate, Query};
+
+use super::{Halt, Signal, Turn, search::Origin};
+use crate::{
+    Decision, Ending, Figures, Reason, Strategy,
+    aim::CompiledAim,
+    belief::describe_arguments,
+    episode::{Approval, Doubt, Episode, Phase, UnderWay},
+};
+
+/// A step whose multiplier has grown by this factor since it was planned is planned again.
+const REPRICED: f64 = 1.25;
+
+impl Turn<'_> {
+    /// `None` if the episode is to end.
+    pub(super) fn next_step(
+        &mut self,
+        episode: &mut Episode,
+        aim: &CompiledAim,
+    ) -> Result<Option<Signal>, Halt> {
+        if episode.ending.is_none() {
+            episode.ending = self.reason_to_end(episode, aim)?;
+        }
+        if episode.ending.is_some() {
+            return Ok(None);
+        }
+        let next = episode.route.next().map(|action| self.estimate(action)).transpose()?;
+        if episode.unverified {
+            self.lay_out_rules(episode)?;
+            episode.unchecked |=
+                self.check(&aim.goal, Origin::Now, episode.route.actions())?.is_none();
+            episode.unverified = false;
+        }
+        if !self.planned {
+            self.raise_doubts(episode, next.as_ref());
+        }
+        match episode.doubt {
+            Doubt::None => {}
+            Doubt::Changed(reason) => self.reconsider(episode, aim, reason)?,
+            Doubt::Failed(action) => self.after_failure(episode, aim, action)?,
+        }
+        (episode.doubt, episode.unchecked) = (Doubt::None, false);
+        if episode.ending.is_some() {
+            return Ok(None);
+        }
+        if !self.make_available(episode, aim)? {
+            return Ok(episode.ending.is_none().then_some(Signal::Wait));
+        }
+        if let Some((reason, worth)) = Self::overspends(episode, aim, &episode.route) {
+            self.concede(
+                episode,
+                reason,
+                None,
+                Figures { worth: Some(worth), ..Figures::default() },
+            );
+            return Ok(None);
+        }
+        episode.meter.progress(episode.route.declared());
+        let Some(action) = episode.route.next() else { return Ok(Some(Signal::Wait)) };
+        let estimate = match next.filter(|(estimated, _)| *estimated == action) {
+            Some((_, estimate)) => estimate,
+            None => self.estimate(action)?.1,
+        };
+        Ok(Some(self.start(episode, self.book.action(action)?, &estimate)))
+    }
+
+    fn reason_to_end(
+        &mut self,
+        episode: &Episode,
+        aim: &CompiledAim,
+    ) -> Result<Option<(Ending, Reason)>, Halt> {
+        let is_unwanted =
+            self.mind.pursuits.iter().any(|p| p.aim.spec.name == episode.aim && p.priority <= 0.0);
+        Ok(if aim.goal.is_met(&self.mind.belief.state) {
+            Some((Ending::Done, Reason::GoalMet))
+        } else if is_unwanted {
+            Some((Ending::Abandoned, Reason::Cancelled))
+        } else if episode.stops > self.book.settings.max_revisions {
+            Some((Ending::Conceded, Reason::TooManyRevisions))
+        } else {
+            self.rival(episode, false)?.map(|_| (Ending::Abandoned, Reason::Preempted))
+        })
+    }
+
+    fn estimate(&mut self, action: ActionId) -> Result<(ActionId, Estimate), Halt> {
+        self.describe();
+        let (action, desk) = (self.book.action(action)?, &mut *self.desk);
+        desk.arguments.clear();
+        describe_arguments(action, &mut desk.arguments);
+        let query = Query::of(action, &desk.situation, self.now).with_features(&desk.arguments);
+        Ok((action.id(), self.memory.learner().estimate(query)))
+    }
+
+    fn raise_doubts(&self, episode: &mut Episode, next: Option<&(ActionId, Estimate)>) {
+        let settings = &self.book.settings;
+        // Circumstances that arise on the way, such as a load, show only when the step is reached.
+        let is_repriced = next.zip(episode.route.0.last()).is_none_or(|((_, estimate), leg)| {
+            estimate.multiplier > leg.multiplier * REPRICED && episode.trouble(leg.action).is_none()
+        });
+        if episode.pei() < settings.pei_threshold {
+            episode.doubt(Doubt::Changed(Reason::LowEfficiency));
+        } else if episode.unchecked || is_repriced || settings.strategy == Strategy::Dispatch {
+            episode.doubt(Doubt::Changed(Reason::WorldChanged));
+        }
+    }
+
+    /// Sees to it that the next step can start now, and says whether it can.
+    fn make_available(&mut self, episode: &mut Episode, aim: &CompiledAim) -> Result<bool, Halt> {
+        let Some(terms) = &self.mind.terms else { return Ok(true) };
+        if !episode.route.next().is_some_and(|next| terms.unavailable.contains(&next)) {
+            return Ok(true);
+        }
+        let (unavailable, steps) =
+            (terms.unavailable.clone(), episode.route.actions().collect::<Vec<_>>());
+        self.lay_out(episode)?;
+        for (index, &step) in steps.iter().enumerate() {
+            if unavailable.contains(&step)
+                || !self.book.action(step)?.can_run(&self.mind.belief.state)
+            {
+                continue;
+            }
+            let moved = std::iter::once(&step).chain(&steps[..index]).chain(&steps[index + 1..]);
+            if let Some(route) = self.check(&aim.goal, Origin::Now, moved.copied())? {
+                episode.route = route;
+                return Ok(true);
+            }
+        }
+        let may_revise = self.book.settings.strategy != Strategy::Decomposition
+            && episode.meter.revisions < self.book.settings.max_revisions;
+        if may_revise
+            && let Ok(route) =
+                self.without(unavailable, |turn| turn.search(&aim.goal, Origin::Now, false))?
+            && self.objection(episode, aim, &route).is_none()
+        {
+            self.revise(
+                episode,
+                route,
+                Reason::Unavailable,
+                steps.first().copied(),
+                Figures::default(),
+            );
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
+    fn start(
+        &mut self,
+        episode: &mut Episode,
+        action: ActionRef<'_>,
+        estimate: &Estimate,
+    ) -> Signal {
+        let (id, risk, settings) = (action.id(), action.risk(), &self.book.settings);
+        let danger = match risk {
+            _ if risk > settings.max_risk => Some(Reason::HighRisk),
+            _ if risk > 0.0 && estimate.low < settings.min_confidence => {
+                Some(Reason::LowConfidence)
+            }
+            _ => None,
+        };
+        let mut figures =
+            Figures { success_rate: Some(estimate.success_rate), ..Figures::default() };
+        match (danger, episode.approval) {
+            (Some(_), Some(Approval::Asked(asked))) if asked == id => return Signal::Wait,
+            (Some(reason), approval) if approval != Some(Approval::Given(id)) => {
+                episode.approval = Some(Approval::Asked(id));
+                (figures.risk, figures.confidence) = (Some(risk), Some(estimate.low));
+                self.tell(episode, (Decision::Escalate, reason), Some(id), figures);
+                return Signal::Escalate(id);
+            }
+            _ => episode.approval = None,
+        }
+        let Some(leg) = episode.route.0.pop() else { return Signal::Wait };
+        let deadline = self.book.play(id).timeout.map(|timeout| self.after(timeout));
+        let success_rate = estimate.success_rate;
+        episode.under_way =
+            Some(UnderWay { leg, phase: Phase::Running, deadline, report: None, success_rate });
+        episode.situation.clone_from(&self.desk.situation);
+        match &mut self.mind.before {
+            Some(before) => (**before).clone_from(&self.mind.belief.state),
+            None => self.mind.before = Some(Box::new(self.mind.belief.state.clone())),
+        }
+        figures.cost = Some(leg.declared);
+        self.tell(episode, (Decision::Act, Reason::NextStep), Some(id), figures);
+        Signal::Start(id)
+    }
+}

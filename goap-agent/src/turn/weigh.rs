@@ -1,0 +1,265 @@
+//! Persist, refine or concede, by expected cost.
+//!
+//! An action that has just failed is priced at the attempts that its next success is expected to
+//! take. Keeping the plan, each way round, and giving up can then be compared like for like.
+
+use goap_core::ActionId;
+
+use super::{Halt, Turn, search::Origin};
+use crate::{
+    Decision, Ending, Figures, OnFailure, Reason, Strategy,
+    aim::CompiledAim,
+    episode::{Episode, Route},
+};
+
+/// With no stated value, retries are weighed against this many times the first plan's cost.
+const PATIENCE: f64 = 3.0;
+/// A new plan must gain more than rounding, or ties would flip to and fro.
+const GAIN: f64 = 1.0 - 1e-9;
+
+impl Turn<'_> {
+    /// Looks for a better plan, after something other than a failure.
+    pub(super) fn reconsider(
+        &mut self,
+        episode: &mut Episode,
+        aim: &CompiledAim,
+        reason: Reason,
+    ) -> Result<(), Halt> {
+        self.lay_out(episode)?;
+        let kept = self.check(&aim.goal, Origin::Now, episode.route.actions())?;
+        let may_revise = self.revision_bar(episode).is_none();
+        let found = match (&kept, may_revise) {
+            (_, false) => None,
+            (None, true) => Some(self.plan(episode, aim, Origin::Now)?),
+            (Some(_), true) => match self.search(&aim.goal, Origin::Now, false) {
+                Err(Halt::OutOfTime) => None,
+                found => Some(found?),
+            },
+        };
+        let persist_cost = kept.as_ref().map(Route::expected);
+        let mut figures = Figures { persist_cost, ..Figures::default() };
+        if kept.is_none() && !matches!(reason, Reason::UnexpectedAnswer | Reason::Refused) {
+            episode.meter.fault(episode.route.declared());
+        }
+        match (found, kept) {
+            (Some(Ok(route)), _)
+                if persist_cost.is_none_or(|kept| route.expected() < kept * GAIN) =>
+            {
+                match self.objection(episode, aim, &route) {
+                    None => self.revise(episode, route, reason, None, figures),
+                    Some(_) if persist_cost.is_some() => {}
+                    Some((objection, worth)) => {
+                        (figures.plan_cost, figures.worth) = (Some(route.expected()), Some(worth));
+                        self.concede(episode, objection, None, figures);
+                    }
+                }
+            }
+            (_, Some(kept)) => {
+                episode.route = kept;
+                if reason == Reason::LowEfficiency {
+                    self.tell(episode, (Decision::Persist, Reason::CheapestPlan), None, figures);
+                    episode.meter.restart(episode.to_go());
+                }
+            }
+            (Some(Err(obstacle)), None) => {
+                figures.obstacle = obstacle.text;
+                let reason = if reason == Reason::Refused { reason } else { obstacle.reason };
+                self.concede(episode, reason, None, figures);
+            }
+            (_, None) => {
+                self.concede(episode, self.revision_bar(episode).unwrap_or(reason), None, figures);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn after_failure(
+        &mut self,
+        episode: &mut Episode,
+        aim: &CompiledAim,
+        action: ActionId,
+    ) -> Result<(), Halt> {
+        let Some(&trouble) = episode.trouble(action) else {
+            return self.reconsider(episode, aim, Reason::WorldChanged);
+        };
+        self.lay_out(episode)?;
+        let (bar, rule) = (self.revision_bar(episode), self.book.settings.on_failure);
+        let is_spent = trouble.failures > self.book.settings.max_retries;
+        let kept = self.check(&aim.goal, Origin::Now, episode.route.actions())?;
+
+        // The best plan that may still try the action: the old one, unless the world has moved on.
+        let mut options: Vec<(Route, Option<Reason>)> =
+            kept.into_iter().map(|route| (route, None)).collect();
+        let mut obstacle = None;
+        if options.is_empty() && !is_spent && bar.is_none() {
+            match self.plan(episode, aim, Origin::Now)? {
+                Ok(route) => options.push((route, Some(Reason::WorldChanged))),
+                Err(found) => obstacle = Some(found),
+            }
+        }
+        let persist_cost = options.first().map(|(route, _)| self.value(episode, route));
+        if bar.is_none() && (rule != OnFailure::Retry || options.is_empty()) {
+            let to_beat = persist_cost.unwrap_or(f64::INFINITY);
+            options.extend(
+                self.climb(episode, aim, action, to_beat)?.map(|(route, rung)| (route, Some(rung))),
+            );
+        }
+        let detour = options.get(usize::from(persist_cost.is_some()));
+        let mut figures = Figures {
+            failures: Some(trouble.failures),
+            retry_chance: Some(trouble.chance),
+            persist_cost,
+            plan_cost: detour.map(|(route, _)| self.value(episode, route)),
+            ..Figures::default()
+        };
+        options.sort_by(|a, b| self.value(episode, &a.0).total_cmp(&self.value(episode, &b.0)));
+
+        let objection = options.first().and_then(|(route, _)| self.objection(episode, aim, route));
+        let mut choice =
+            options.into_iter().find(|(route, _)| self.objection(episode, aim, route).is_none());
+        // No way through an action in trouble is worth it, but an untried one always is.
+        if choice.is_none() && bar.is_none() && episode.troubles.len() > 1 {
+            let troubled = episode.troubles.iter().map(|trouble| trouble.action);
+            let untried =
+                self.without(troubled, |turn| turn.search(&aim.goal, Origin::Now, false))?;
+            let untried =
+                untried.ok().filter(|route| self.objection(episode, aim, route).is_none());
+            choice = untried.map(|route| (route, Some(Reason::FullReplan)));
+        }
+        match choice {
+            Some((route, None)) => {
+                episode.route = route;
+                let reason = if rule == OnFailure::Weigh {
+                    Reason::RetryIsCheapest
+                } else {
+                    Reason::RetryByRule
+                };
+                self.tell(episode, (Decision::Persist, reason), Some(action), figures);
+                if episode.pei() < self.book.settings.pei_threshold {
+                    episode.meter.restart(episode.to_go());
+                }
+            }
+            Some((route, Some(reason))) => {
+                if reason != Reason::WorldChanged {
+                    self.harvest(episode, aim, Some(action), &self.names(&route));
+                    episode.opened.extend(
+                        self.finer_actions(action)
+                            .filter(|f| !episode.opened.contains(f))
+                            .collect::<Vec<_>>(),
+                    );
+                }
+                self.revise(episode, route, reason, Some(action), figures);
+            }
+            None => {
+                let cause = obstacle
+                    .as_ref()
+                    .map(|obstacle| obstacle.reason)
+                    .or(is_spent.then_some(Reason::TooManyRetries));
+                let reason =
+                    objection.map(|(reason, _)| reason).or(cause).or(bar).unwrap_or(Reason::NoPlan);
+                (figures.worth, figures.obstacle) =
+                    (objection.map(|(_, worth)| worth), obstacle.and_then(|found| found.text));
+                self.concede(episode, reason, Some(action), figures);
+            }
+        }
+        Ok(())
+    }
+
+    /// Why the plan may not change, if it may not.
+    fn revision_bar(&self, episode: &Episode) -> Option<Reason> {
+        match &self.book.settings {
+            settings if settings.strategy == Strategy::Decomposition => Some(Reason::PlanBroken),
+            settings => (episode.meter.revisions >= settings.max_revisions)
+                .then_some(Reason::TooManyRevisions),
+        }
+    }
+
+    /// The route's expected cost apart from its troubles, and what getting past those adds. Once
+    /// an action has worked again, its later steps cost as usual.
+    pub(super) fn split_value(&self, episode: &Episode, route: &Route) -> (f64, f64) {
+        let (mut usual, mut retries) = (route.expected(), 0.0);
+        for trouble in &episode.troubles {
+            let multiplier = self.desk.enrichment.multipliers().get(trouble.action);
+            for (index, leg) in
+                route.0.iter().rev().filter(|leg| leg.action == trouble.action).enumerate()
+            {
+                usual -= leg.expected;
+                match index {
+                    0 => retries += leg.expected,
+                    _ => usual += leg.expected * multiplier / leg.multiplier,
+                }
+            }
+        }
+        (usual.max(0.0), retries)
+    }
+
+    pub(super) fn value(&self, episode: &Episode, route: &Route) -> f64 {
+        let (usual, retries) = self.split_value(episode, route);
+        usual + retries
+    }
+
+    /// Why the route is not worth following, if it is not, and the cost at which it would be.
+    pub(super) fn objection(
+        &self,
+        episode: &Episode,
+        aim: &CompiledAim,
+        route: &Route,
+    ) -> Option<(Reason, f64)> {
+        let (usual, retries) = self.split_value(episode, route);
+        let weighs = self.book.settings.on_failure == OnFailure::Weigh;
+        let retries = if weighs { retries } else { 0.0 };
+        let worth = aim.spec.value.unwrap_or(usual + PATIENCE * episode.first_cost);
+        let not_worth_it = (usual + retries > worth).then_some((Reason::NotWorthIt, worth));
+        Self::overspends(episode, aim, route).or(not_worth_it)
+    }
+
+    pub(super) fn overspends(
+        episode: &Episode,
+        aim: &CompiledAim,
+        route: &Route,
+    ) -> Option<(Reason, f64)> {
+        let left = aim.spec.budget? - episode.meter.spent;
+        (route.declared() * GAIN > left).then_some((Reason::OverBudget, left.max(0.0)))
+    }
+
+    /// Takes up a route, with any finer actions in it.
+    pub(super) fn follow(&self, episode: &mut Episode, route: Route) {
+        for action in route.actions().filter(|&action| self.book.play(action).depth > 0) {
+            if !episode.opened.contains(&action) {
+                episode.opened.push(action);
+            }
+        }
+        episode.route = route;
+    }
+
+    pub(super) fn revise(
+        &mut self,
+        episode: &mut Episode,
+        route: Route,
+        reason: Reason,
+        action: Option<ActionId>,
+        figures: Figures,
+    ) {
+        let plan_cost = Some(self.value(episode, &route));
+        self.tell(
+            episode,
+            (Decision::Refine, reason),
+            action,
+            Figures { plan_cost, steps: self.names(&route), ..figures },
+        );
+        self.follow(episode, route);
+        episode.meter.revisions += 1;
+        episode.meter.restart(episode.to_go());
+    }
+
+    pub(super) fn concede(
+        &mut self,
+        episode: &mut Episode,
+        reason: Reason,
+        action: Option<ActionId>,
+        figures: Figures,
+    ) {
+        episode.ending = Some((Ending::Conceded, reason));
+        self.tell(episode, (Decision::Concede, reason), action, figures);
+    }
+}
