@@ -48,8 +48,8 @@ impl Family {
         loop {
             let (mut game, costs) = match self {
                 Self::Soldiers => (soldiers::draw(&mut rng, size), 6.0..=12.0),
-                Self::Villagers => (villagers::draw(&mut rng, size), 22.0..=45.0),
-                Self::Crafting => (crafting::draw(&mut rng, size), 22.0..=70.0),
+                Self::Villagers => (villagers::draw(&mut rng, size), 20.0..=38.0),
+                Self::Crafting => (crafting::draw(&mut rng, size), 22.0..=62.0),
             };
             game.rules.shuffle(&mut rng);
             let domain = game.domain(Pricing::Fixed);

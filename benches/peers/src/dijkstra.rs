@@ -4,7 +4,7 @@
 use goap_games::{Change, Game, Kind, Need, Pricing, Relation, Rule};
 
 pub struct Dijkstra {
-    /// The lowest bit and the mask of each fact. A dropped fact has an empty mask.
+    /// Where each fact is. A dropped fact has an empty mask.
     fields: Vec<Field>,
     moves: Vec<Move>,
     goal: Guard,
@@ -52,20 +52,16 @@ impl Dijkstra {
         Self { moves, goal: Guard::new(&game.goal, &fields), fields }
     }
 
-    pub fn moves(&self) -> &[Move] {
-        &self.moves
-    }
-
     pub fn pack(&self, values: &[i32]) -> u128 {
         self.fields.iter().zip(values).map(|(field, &value)| field.place(value)).sum()
     }
 
-    /// The least cost, where `price` is given a move, its position and the state it starts in.
-    pub fn plan(&self, start: u128, price: impl Fn(&Move, usize, u128) -> u64) -> Option<u64> {
+    /// The least cost, where `price` is given a move and the state it starts in.
+    pub fn plan(&self, start: u128, price: impl Fn(&Move, u128) -> u64) -> Option<u64> {
         let price = &price;
         let successors = |&state: &u128| {
-            let open = self.moves.iter().enumerate().filter(move |(_, m)| m.guard.admits(state));
-            open.filter_map(move |(index, m)| Some((m.after(state)?, price(m, index, state))))
+            let open = self.moves.iter().filter(move |m| m.guard.admits(state));
+            open.filter_map(move |m| Some((m.after(state)?, price(m, state))))
         };
         pathfinding::prelude::dijkstra(&start, successors, |&state| self.goal.admits(state))
             .map(|(_, cost)| cost)

@@ -63,18 +63,19 @@ pub fn baseline(game: &Game, regime: Regime, seed: u64) -> Pass {
         Regime::Fresh => {
             let unit = f64::from(MULTIPLIER_STEPS);
             let prices = game.fresh_multipliers(seed).into_iter().map(|row| -> Vec<_> {
-                dijkstra.moves().iter().map(|m| m.cost * (row[m.rule] * unit) as u64).collect()
+                let priced = game.rules.iter().zip(row);
+                priced.map(|(rule, factor)| (f64::from(rule.cost) * factor * unit) as u64).collect()
             });
             let inputs: Vec<_> = starts.into_iter().zip(prices).collect();
             Pass::over(&inputs, |(start, prices)| {
-                dijkstra.plan(*start, |_, index, _| prices[index]).map(|cost| cost as f64 / unit)
+                dijkstra.plan(*start, |m, _| prices[m.rule]).map(|cost| cost as f64 / unit)
             })
         }
         Regime::Fixed => Pass::over(&starts, |&start| {
-            dijkstra.plan(start, |m, _, _| m.cost).map(|cost| cost as f64)
+            dijkstra.plan(start, |m, _| m.cost).map(|cost| cost as f64)
         }),
         Regime::Dynamic => Pass::over(&starts, |&start| {
-            dijkstra.plan(start, |m, _, state| m.burdened_cost(state)).map(|cost| cost as f64)
+            dijkstra.plan(start, |m, state| m.burdened_cost(state)).map(|cost| cost as f64)
         }),
     }
 }
