@@ -1,1 +1,52 @@
-//! A goal-oriented action planner that learns which actions fail.
+//! A goal-oriented action planner that learns which actions fail, and prices that into its plans.
+//!
+//! | Where | What |
+//! |---|---|
+//! | the root | Describing a [`Domain`], and planning for a [`Goal`] |
+//! | [`cbr`] | Cases: what was tried, in what context, and how it went |
+//! | [`enrich`] | The [`Learner`](enrich::Learner), which turns cases into [`Multipliers`] |
+//! | `formats` | Problems in TOML and JSON files; the feature `formats`, on by default |
+//! | `testing` | Checks for your own domains and cost functions; the feature `testing` |
+//! | [`prelude`] | The names that most programs use |
+//!
+//! ```
+//! use goap_kit::prelude::*;
+//!
+//! let domain = Domain::builder()
+//!     .fact("inside", false)
+//!     .action(Action::new("pick_lock").cost(2).sets("inside", true))
+//!     .action(Action::new("climb_in").cost(3).sets("inside", true))
+//!     .build()?;
+//! let (goal, start) = (domain.goal(fact("inside"))?, domain.initial_state());
+//! assert_eq!(goal.plan(&start)?.to_string(), "pick_lock (cost 2)");
+//!
+//! let (mut learner, now) = (Learner::default(), Time::from_ticks(0));
+//! for _ in 0..5 {
+//!     learner.record(&Case::new(now, Context::new()).with(Attempt::new("pick_lock", false)));
+//! }
+//! let learned = learner.multipliers(&domain, &Context::new(), now);
+//! let answer = goal.query(&start).multipliers(&learned).plan()?;
+//! assert_eq!(answer.plan().map(Plan::names), Some(vec!["climb_in"]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub use goap_cbr as cbr;
+pub use goap_core::*;
+pub use goap_enrich as enrich;
+#[cfg(feature = "formats")]
+pub use goap_formats as formats;
+
+/// The names that most programs use.
+pub mod prelude {
+    pub use goap_cbr::{Attempt, Case, Context, Outcome, Time};
+    pub use goap_core::{
+        Action, Answer, Condition, CostFunction, Domain, Effect, Goal, Multipliers, Plan, Planner,
+        State, fact,
+    };
+    pub use goap_enrich::Learner;
+    #[cfg(feature = "formats")]
+    pub use goap_formats::Problem;
+}
+
+#[cfg(any(test, doctest))]
+mod manual;

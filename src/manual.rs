@@ -1,0 +1,30 @@
+//! Runs the Rust snippets of the README and of every page under `docs/` as doctests.
+
+macro_rules! pages {
+    ($($module:ident: $path:literal,)*) => {
+        $(
+            #[cfg(all(doctest, feature = "formats"))]
+            #[doc = include_str!(concat!("../", $path))]
+            mod $module {}
+        )*
+        #[cfg(test)]
+        const PAGES: &[&str] = &[$($path),*];
+    };
+}
+
+pages! {
+    readme: "README.md",
+    performance: "docs/performance.md",
+}
+
+#[test]
+fn every_page_is_tested_and_linked() -> std::io::Result<()> {
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs"))? {
+        let page = format!("docs/{}", entry?.file_name().display());
+        if std::path::Path::new(&page).extension().is_some_and(|extension| extension == "md") {
+            assert!(PAGES.contains(&page.as_str()), "list {page} in src/manual.rs");
+            assert!(include_str!("../README.md").contains(&page), "link {page} in README.md");
+        }
+    }
+    Ok(())
+}
