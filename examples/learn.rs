@@ -17,8 +17,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     for trip in 1..=20 {
         let now = Time::from_ticks(trip * 600);
-        let learned = learner.multipliers(&domain, &context, now);
-        let answer = goal.query(&start).multipliers(&learned).plan()?;
+        let costs = learner.multipliers(&domain, &context, now);
+        let answer = goal.query(&start).multipliers(&costs).plan()?;
         let plan = answer.plan().ok_or_else(|| answer.to_string())?;
         println!("Trip {trip}: {} (cost {:.1})", plan.names().join(" → "), plan.cost());
 

@@ -14,6 +14,10 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    planning: "docs/planning.md",
+    file_format: "docs/file-format.md",
+    cli: "docs/cli.md",
+    protocol: "docs/protocol.md",
     performance: "docs/performance.md",
 }
 
