@@ -3,7 +3,10 @@
 use goap_core::{Planner, Query};
 use goap_games::{Game, MULTIPLIER_STEPS, Pricing, measure::timed, multipliers};
 
-use crate::{dijkstra::Dijkstra, dogoap_planner::Dogoap};
+use crate::{
+    dijkstra::{Dijkstra, Move},
+    dogoap_planner::Dogoap,
+};
 
 /// `dogoap` can take seconds over one game, so it starts no plan after this long.
 const DOGOAP_BUDGET_MICROS: f64 = 400_000.0;
@@ -75,7 +78,7 @@ pub fn baseline(game: &Game, regime: Regime, seed: u64) -> Pass {
             dijkstra.plan(start, |m, _| m.cost).map(|cost| cost as f64)
         }),
         Regime::Dynamic => Pass::over(&starts, |&start| {
-            dijkstra.plan(start, |m, state| m.burdened_cost(state)).map(|cost| cost as f64)
+            dijkstra.plan(start, Move::burdened_cost).map(|cost| cost as f64)
         }),
     }
 }
