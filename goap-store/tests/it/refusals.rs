@@ -1,0 +1,83 @@
+use std::fs;
+use std::path::Path;
+
+use goap_enrich::Settings;
+use goap_store::{DurableMemory, Error, Store};
+use rusqlite::Connection;
+
+use crate::{filled, ford, in_rain, open, scratch};
+
+fn files_beside(path: &Path) -> usize {
+    fs::read_dir(path.parent().unwrap()).unwrap().count() - 1
+}
+
+/// Opening fails, changes no byte, and leaves no other file.
+fn refusal(path: &Path) -> Error {
+    let before = fs::read(path).unwrap();
+    let error = DurableMemory::open(path, Settings::default()).unwrap_err();
+    assert!(fs::read(path).unwrap() == before, "changed after: {error}");
+    assert_eq!(files_beside(path), 0);
+    error
+}
+
+#[test]
+fn foreign_files_are_left_untouched() {
+    for text in ["x", "notes", &"[state]\n".repeat(999)] {
+        let (_folder, path) = scratch();
+        fs::write(&path, text).unwrap();
+        assert!(matches!(refusal(&path), Error::Foreign));
+    }
+    for journal in ["DELETE", "WAL"] {
+        let (_folder, path) = scratch();
+        let theirs = format!("PRAGMA journal_mode = {journal}; CREATE TABLE cases (x)");
+        Connection::open(&path).unwrap().execute_batch(&theirs).unwrap();
+        assert!(matches!(refusal(&path), Error::Foreign));
+    }
+}
+
+#[test]
+fn a_newer_file_is_left_untouched() {
+    let (_folder, path) = scratch();
+    filled(&path, 0..3);
+    Connection::open(&path).unwrap().pragma_update(None, "user_version", 2).unwrap();
+    assert!(matches!(refusal(&path), Error::Version { found: 2, supported: Store::FORMAT }));
+}
+
+#[test]
+fn a_corrupt_file_is_left_untouched() {
+    let (_folder, path) = scratch();
+    filled(&path, 0..500);
+    let sound = fs::read(&path).unwrap();
+    let (mut smeared, mut flipped) = (sound.clone(), sound.clone());
+    smeared[8192..16384].fill(0xa5);
+    flipped[sound.windows(4).rposition(|bytes| bytes == b"ford").unwrap()] = b'c';
+    for damaged in [&sound[..sound.len() / 2], &smeared, &flipped] {
+        fs::write(&path, damaged).unwrap();
+        assert!(matches!(refusal(&path), Error::Corrupt(_)));
+    }
+}
+
+#[test]
+fn a_read_only_file_is_read_and_takes_nothing() {
+    let (folder, _) = scratch();
+    let path = folder.path().join("100% é #1.db");
+    filled(&path, 0..5);
+    let mut permissions = fs::metadata(&path).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&path, permissions).unwrap();
+    let mut memory = open(&path);
+    assert!(matches!(memory.record(&ford(5)), Err(Error::ReadOnly)));
+    assert!(matches!(memory.commit(&ford(5)), Err(Error::ReadOnly)));
+    assert_eq!(in_rain(memory.learner()).samples, 5);
+    goap_agent::Remember::record(&mut memory, (&ford(5)).into());
+    assert_eq!(in_rain(memory.learner()).samples, 6);
+    assert!(matches!(memory.close(), Err(Error::ReadOnly)));
+    assert_eq!(files_beside(&path), 0);
+}
+
+#[test]
+fn a_missing_file_is_created_only_on_request() {
+    let (_folder, path) = scratch();
+    assert!(matches!(Store::open_existing(&path), Err(Error::Missing)));
+    assert!(!path.exists());
+}
