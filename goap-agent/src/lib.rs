@@ -44,6 +44,7 @@ mod event;
 mod memory;
 mod meter;
 mod order;
+mod outside;
 mod partial_order;
 mod playbook;
 mod save;

@@ -12,8 +12,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod conduct;
 mod error;
 mod file;
+mod goals;
 pub mod json;
 mod lower;
 mod mistake;
@@ -24,6 +26,7 @@ mod syntax;
 
 pub use error::{LoadError, Position};
 pub use file::schema;
+pub use goals::{GoalsError, WrittenCondition, WrittenGoals};
 pub use problem::{Draft, Problem, Sections};
 pub use source::MAX_FILE_BYTES;
 pub use states::{Facts, load_states};

@@ -1,9 +1,11 @@
 use std::path::Path;
 
-use goap_core::{Condition, Domain, DomainBuilder, Goal, ModelError, State};
+use goap_agent::{Playbook, PlaybookBuilder};
+use goap_core::{ActionId, Condition, Domain, DomainBuilder, Goal, ModelError, State};
 
 use crate::{
     LoadError,
+    conduct::Conduct,
     file::ProblemFile,
     lower::lower,
     mistake::{Checked, Mistake, Under},
@@ -23,6 +25,8 @@ pub struct Problem {
     pub goal: Goal,
     /// The settings of whatever learns and acts on this problem.
     pub sections: Sections,
+    conduct: Conduct,
+    exclusions: Vec<Vec<ActionId>>,
 }
 
 /// The sections of a file that other crates own. One that a file leaves out has its defaults.
@@ -31,6 +35,8 @@ pub struct Problem {
 pub struct Sections {
     /// `[learning]`
     pub learning: goap_enrich::Settings,
+    /// `[agent]`
+    pub agent: goap_agent::Settings,
 }
 
 impl Sections {
@@ -40,7 +46,7 @@ impl Sections {
             ..Mistake::new(&error)
         };
         file.learning.check().map_err(located).under("learning")?;
-        Ok(Self { learning: file.learning })
+        Ok(Self { learning: file.learning, agent: file.agent })
     }
 }
 
@@ -68,6 +74,20 @@ impl Problem {
     pub fn from_json(text: &str) -> Result<Self, LoadError> {
         Draft::parse(Source::decode("<json>".into(), text.as_bytes())?, Syntax::Json)?.build()
     }
+
+    /// The playbook of this problem's agents, with its goals, settings and handling of actions.
+    /// All of that is already checked, so [`build`](PlaybookBuilder::build) fails only on what
+    /// the caller changes.
+    pub fn playbook(&self) -> PlaybookBuilder {
+        self.conduct.builder(&self.domain, self.goal.condition(), &self.sections.agent)
+    }
+
+    /// To plan as an agent does, [disable](goap_core::Query::disabled) each of these lists in
+    /// turn, for as long as there is no plan. The first holds every finer action. There is always
+    /// one, which may be empty.
+    pub fn exclusions(&self) -> &[Vec<ActionId>] {
+        &self.exclusions
+    }
 }
 
 /// A problem that is read but not yet compiled. Every reader gives one, and
@@ -77,6 +97,7 @@ pub struct Draft {
     domain: DomainBuilder,
     goal: Condition,
     sections: Sections,
+    conduct: Conduct,
     origin: Origin,
 }
 
@@ -94,9 +115,9 @@ impl Draft {
     fn parse(source: Source, syntax: Syntax) -> Result<Self, LoadError> {
         let file = syntax.parse(&source)?;
         let locate = |mistake| syntax.locate(&source, &mistake);
-        let (domain, goal) = lower(&file, None).map_err(locate)?;
+        let (domain, goal, conduct) = lower(&file, None).map_err(locate)?;
         let sections = Sections::of(file).map_err(locate)?;
-        Ok(Self { domain, goal, sections, origin: Origin { source, syntax } })
+        Ok(Self { domain, goal, sections, conduct, origin: Origin { source, syntax } })
     }
 
     /// Checks names, kinds and ranges, and compiles the domain and the goal.
@@ -107,7 +128,17 @@ impl Draft {
         let explain = |error| self.origin.explain(&error);
         let domain = self.domain.build().map_err(explain)?;
         let goal = domain.goal(self.goal).map_err(explain)?;
-        Ok(Problem { start: domain.initial_state(), domain, goal, sections: self.sections })
+        let (start, sections, conduct) = (domain.initial_state(), self.sections, self.conduct);
+        let exclusions = vec![Vec::new()];
+        let mut problem = Problem { domain, start, goal, sections, conduct, exclusions };
+        // A file that says nothing about agents does not pay for a playbook.
+        if !problem.conduct.is_empty() || problem.sections.agent != goap_agent::Settings::default()
+        {
+            let playbook = self.origin.playbook(&problem)?;
+            problem.exclusions = vec![playbook.held_back().to_vec(), playbook.too_deep()];
+            problem.exclusions.dedup();
+        }
+        Ok(problem)
     }
 }
 
@@ -119,6 +150,17 @@ struct Origin {
 }
 
 impl Origin {
+    fn playbook(&self, problem: &Problem) -> Result<Playbook, LoadError> {
+        let (Self { source, syntax }, Problem { conduct, domain, .. }) = (self, problem);
+        conduct.check_finer(domain).map_err(|mistake| syntax.locate(source, &mistake))?;
+        problem.playbook().build().map_err(|error| {
+            match syntax.parse(source).map(|file| conduct.blame(&error, &file, domain)) {
+                Ok(Err(mistake)) => syntax.locate(source, &mistake),
+                _ => source.error(&error, None),
+            }
+        })
+    }
+
     fn explain(&self, error: &ModelError) -> LoadError {
         let Self { source, syntax } = self;
         match syntax.parse(source).map(|file| lower(&file, Some(error))) {

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use goap_core::{Flaw, ModelError, State};
+use goap_core::{Flaw, ModelError, State, Value};
 use serde::Deserialize;
 
 use crate::{
@@ -18,6 +18,11 @@ use crate::{
 pub struct Facts(Table<String, Scalar>);
 
 impl Facts {
+    /// Each fact's name and value.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, Value<'static>)> {
+        self.0.0.iter().map(|(name, value)| (name.as_str(), value.0.clone()))
+    }
+
     /// Gives these facts their values in the state.
     ///
     /// # Errors

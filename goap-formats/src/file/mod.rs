@@ -1,7 +1,9 @@
 //! A problem file as it is written. Doc comments here become the descriptions of the JSON Schema.
 
+mod goal;
 mod shape;
 
+pub use goal::{Goal, MAIN_GOAL};
 use goap_core::{Comparison, Kind};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
@@ -32,6 +34,12 @@ pub struct ProblemFile {
     /// How outcomes turn into costs.
     #[serde(default)]
     pub learning: goap_enrich::Settings,
+    /// How an agent decides.
+    #[serde(default)]
+    pub agent: goap_agent::Settings,
+    /// More goals for an agent, and what each is worth.
+    #[serde(default)]
+    pub goals: Vec<Goal>,
     /// Where an editor finds this schema. The planner ignores it.
     #[serde(default, rename = "$schema")]
     _schema: String,
@@ -135,6 +143,15 @@ pub struct Action {
     /// Costs that depend on the state.
     #[serde(default)]
     pub extra_costs: Vec<ExtraCost>,
+    /// After this long an agent stops it, and counts it as failed: `"2m"`, or seconds or ticks.
+    pub timeout: Option<Scalar>,
+    /// How long after a reported success its effects may take to show.
+    pub settling_time: Option<Scalar>,
+    /// If true, nothing but its timeout stops it.
+    pub uninterruptible: Option<Scalar>,
+    /// Actions or templates that reach its effects another way, held back until it fails.
+    #[serde(default)]
+    pub finer: Vec<String>,
     /// Parameters, each with a list of targets or the name of one. Gives every combination.
     #[serde(default, rename = "for")]
     pub parameters: Table<String, Shape<Never, Vec<Scalar>>>,

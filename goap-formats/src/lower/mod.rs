@@ -4,34 +4,38 @@
 //! lowered again in search of that error, and lowering stops at the key or value that explains it.
 
 mod action;
+mod agent;
 mod condition;
 mod scope;
 mod template;
 
 use goap_core::{Condition, Domain, DomainBuilder, Flaw, ModelError, Place, Value};
 
+pub use self::agent::{Handled, aim, aims, goal_condition};
 use self::{scope::Scope, template::Template};
 use crate::{
-    file::{ProblemFile, Shape},
+    conduct::Conduct,
+    file::{MAIN_GOAL, ProblemFile, Shape},
     mistake::{Checked, Mistake, Under},
 };
 
-/// The domain and the goal.
+/// The domain, the goal, and what the file says about agents.
 pub fn lower(
     file: &ProblemFile,
     sought: Option<&ModelError>,
-) -> Checked<(DomainBuilder, Condition)> {
+) -> Checked<(DomainBuilder, Condition, Conduct)> {
     let mut scope = Scope::new(sought);
     let mut domain = facts(file, sought).under("state")?;
 
     let targets =
         file.targets.0.iter().map(|(name, list)| (name.as_str(), list.as_slice())).collect();
-    let mut count = 0;
+    let (mut count, mut handled) = (0, Vec::new());
     for (index, entry) in file.actions.iter().enumerate() {
         let expanded = Template::new(entry, &targets).and_then(|template| {
             let mut actions = Vec::new();
             template.expand(&mut scope, |scope, arguments| {
                 actions.push(action::lower(scope, entry, arguments, count)?);
+                handled.extend(agent::handling(scope, entry, index, count)?);
                 count += 1;
                 Ok(())
             })?;
@@ -45,12 +49,10 @@ pub fn lower(
         |place| matches!(place, Place::Invariant(_)),
         |scope| condition::lower(scope, &file.invariants),
     )?;
-    let goal = scope.section(
-        "goal",
-        |place| *place == Place::Goal,
-        |scope| condition::lower(scope, &file.goal),
-    )?;
-    Ok((domain.invariant(invariants), goal))
+    let goal = goal_condition("goal", &file.goal, sought)?;
+    let aims = aims(&file.goals, &goal).under("goals")?;
+    let has_main = file.goals.iter().any(|goal| goal.name() == MAIN_GOAL);
+    Ok((domain.invariant(invariants), goal, Conduct { aims, has_main, handled }))
 }
 
 fn facts(file: &ProblemFile, sought: Option<&ModelError>) -> Checked<DomainBuilder> {

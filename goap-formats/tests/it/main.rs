@@ -1,5 +1,6 @@
 //! Problem files, read through the public API.
 
+mod agents;
 mod files;
 mod mistakes;
 mod model;
