@@ -64,7 +64,14 @@ fn measure(problem: &Problem, states: &[State], limits: Limits) -> Result<Figure
     let started = Instant::now();
     let mut planner = Planner::new();
     for state in states {
-        match planner.plan(problem.goal.query(state).limits(limits))? {
+        let query = problem.goal.query(state).limits(limits);
+        let mut answer = planner.plan(query.disabled(&problem.exclusions()[0]))?;
+        for excluded in &problem.exclusions()[1..] {
+            if matches!(answer, Answer::Impossible(_)) {
+                answer = planner.plan(query.disabled(excluded))?;
+            }
+        }
+        match answer {
             Answer::Solved(plan) => {
                 figures.solved += 1;
                 figures.total_cost += plan.cost();

@@ -20,6 +20,10 @@ pub enum Error {
     Plan(#[from] PlanError),
     #[error(transparent)]
     Settings(#[from] SettingsError),
+    #[error(transparent)]
+    Agent(#[from] goap_agent::AgentError),
+    #[error(transparent)]
+    Goals(#[from] goap_formats::GoalsError),
     #[error("cannot read standard input: {0}")]
     Input(io::Error),
     #[error("cannot write to standard output: {0}")]

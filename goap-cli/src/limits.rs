@@ -7,7 +7,7 @@ use std::{
 
 use goap_core::{Domain, Host, Limits, PlanError, Planner, Query};
 
-use crate::report::{Outcome, Report};
+use crate::report::{Outcome, Report, out_of_time};
 
 /// Small, since one expansion of a large domain can take a millisecond.
 const FIRST_SLICE: u64 = 16;
@@ -49,7 +49,15 @@ pub struct SearchLimits {
 impl SearchLimits {
     /// Counts time spent on loading, but leaves the search a third of the limit at least.
     pub fn after(self, loading: Duration) -> Self {
-        Self { spent: loading.min(self.time_limit / 3 * 2), ..self }
+        Self { spent: (self.spent + loading).min(self.time_limit / 3 * 2), ..self }
+    }
+
+    pub fn time(self) -> Duration {
+        self.time_limit
+    }
+
+    pub fn max_expansions(self) -> Option<u64> {
+        self.size.max_expansions
     }
 
     pub fn search<'a>(
@@ -68,7 +76,7 @@ impl SearchLimits {
             }
             let before = std::mem::replace(&mut elapsed, started.elapsed());
             if self.spent + elapsed >= self.time_limit {
-                break Outcome::out_of_time(self.time_limit);
+                break Outcome::Limit { reason: out_of_time(self.time_limit) };
             }
             if elapsed.saturating_sub(before) < SLICE_TIME {
                 slice *= 2;

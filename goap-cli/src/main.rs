@@ -3,8 +3,10 @@
 mod bench;
 mod error;
 mod limits;
+mod order;
 mod output;
 mod plan;
+mod planning;
 mod report;
 mod serve;
 mod table;

@@ -9,6 +9,7 @@ use crate::{
     error::Error,
     limits::SearchLimits,
     output::{self, Exit, printable},
+    planning,
     report::{Layers, Outcome, Report, Solved},
     table::{Column, Table, counted, rounded},
 };
@@ -20,6 +21,9 @@ pub struct Args {
     /// Print one JSON object, errors included
     #[arg(long)]
     json: bool,
+    /// Also show which steps must come before which
+    #[arg(long)]
+    order: bool,
     #[command(flatten)]
     limits: SearchLimits,
 }
@@ -30,7 +34,10 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     let problem = ManuallyDrop::new(Problem::load(&args.file)?);
     let limits = args.limits.after(started.elapsed());
     let query = problem.goal.query(&problem.start);
-    let report = limits.search(&mut Planner::new(), &problem.domain, query)?;
+    let mut report = planning::plan(&problem, &mut Planner::new(), query, limits)?;
+    if args.order {
+        planning::add_order(&mut report, &problem.start)?;
+    }
     if args.json { output::json(&report) } else { output::text(describe(&report)) }?;
     Ok(match report.outcome {
         Outcome::Solved(_) => Exit::Success,
@@ -43,17 +50,30 @@ fn describe(report: &Report<'_>) -> String {
     match &report.outcome {
         Outcome::Solved(plan) if plan.steps.is_empty() => "The goal already holds.".into(),
         Outcome::Solved(plan) => format!(
-            "{}\nCost {} in {}; {} expanded.",
+            "{}\nCost {} in {}; {} expanded.{}",
             table(plan),
             rounded(plan.cost),
             counted(plan.steps.len() as u64, "step"),
             counted(report.expanded, "state"),
+            waves(plan),
         ),
         Outcome::NoPlan { reason, .. } => {
             format!("No plan:\n  {}", printable(reason).replace("; ", "\n  "))
         }
         Outcome::Limit { reason, .. } => format!("No answer: {reason}"),
     }
+}
+
+fn waves(plan: &Solved<'_>) -> String {
+    let Some(order) = &plan.order else { return String::new() };
+    let lines = order.waves.iter().map(|wave| {
+        let names: Vec<_> = wave.iter().map(|&step| printable(plan.steps[step])).collect();
+        names.join(" | ")
+    });
+    format!(
+        "\n\nThe steps of one line can run at once:\n  {}",
+        lines.collect::<Vec<_>>().join("\n  ")
+    )
 }
 
 /// One row for each run of the same action. A cost layer that adds nothing gets no column.

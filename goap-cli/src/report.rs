@@ -5,7 +5,7 @@ use std::time::Duration;
 use goap_core::{Answer, Cause, Comparison, Domain, Limit, Operand, StepCost, Value};
 use serde::Serialize;
 
-use crate::error::Error;
+use crate::{error::Error, order::StepOrder};
 
 /// What one search gave.
 #[derive(Serialize)]
@@ -29,6 +29,8 @@ pub struct Solved<'a> {
     pub steps: Vec<&'a str>,
     /// One for each step.
     pub costs: Vec<Layers>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub order: Option<StepOrder>,
 }
 
 #[derive(Serialize)]
@@ -65,6 +67,7 @@ impl<'a> Outcome<'a> {
                 cost: plan.cost(),
                 steps: plan.actions().filter_map(|id| Some(domain.get(id)?.name())).collect(),
                 costs: plan.steps().map(|step| step.cost.into()).collect(),
+                order: None,
             }),
             Answer::AlreadyMet => Self::Solved(Solved::default()),
             Answer::Impossible(impossible) => Self::NoPlan {
@@ -72,24 +75,22 @@ impl<'a> Outcome<'a> {
                 blockers: impossible.blockers().iter().cloned().map(Into::into).collect(),
             },
             Answer::Limit(Limit::Expansions(count)) => {
-                Self::reached(&format!("{count} expansions"), "--max-expansions")
+                Self::Limit { reason: reached(&format!("{count} expansions"), "--max-expansions") }
             }
             Answer::Limit(Limit::Memory(bytes)) => {
-                Self::reached(&format!("{} MiB", bytes >> 20), "--max-memory")
+                Self::Limit { reason: reached(&format!("{} MiB", bytes >> 20), "--max-memory") }
             }
             Answer::Limit(limit) => Self::Limit { reason: limit.to_string() },
         }
     }
+}
 
-    pub fn out_of_time(limit: Duration) -> Self {
-        Self::reached(&format!("{} s", limit.as_secs_f64()), "--time-limit")
-    }
+pub fn out_of_time(limit: Duration) -> String {
+    reached(&format!("{} s", limit.as_secs_f64()), "--time-limit")
+}
 
-    fn reached(limit: &str, flag: &str) -> Self {
-        Self::Limit {
-            reason: format!("the search reached its limit of {limit}; raise it with {flag}"),
-        }
-    }
+fn reached(limit: &str, flag: &str) -> String {
+    format!("the search reached its limit of {limit}; raise it with {flag}")
 }
 
 impl From<StepCost> for Layers {

@@ -1,5 +1,6 @@
 //! `goap serve`: reads requests, one a line, and answers each in turn.
 
+mod agents;
 mod server;
 mod wire;
 

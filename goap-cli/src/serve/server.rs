@@ -1,18 +1,21 @@
 use std::time::SystemTime;
 
-use goap_cbr::{CaseRef, Time};
+use goap_agent::{Memory, Playbook, Remember};
+use goap_cbr::{CaseRef, Context, Time};
 use goap_core::{Planner, State};
 use goap_enrich::{Enrichment, Estimate, Learner, Query};
-use goap_formats::Problem;
+use goap_formats::{Facts, Problem};
 
+use super::agents::{AgentRequest, Agents, Op};
 use super::wire::{EstimateRequest, PlanRequest, RecordRequest, Reply, Request};
-use crate::{error::Error, limits::SearchLimits};
+use crate::{error::Error, limits::SearchLimits, planning};
 
 /// Answers requests. Each is checked whole before anything is learned from it.
 pub struct Server<'a> {
     problem: &'a Problem,
     limits: SearchLimits,
-    learner: Learner,
+    memory: Memory,
+    agents: Agents<'a>,
     // The rest is scratch: no request sees what another left in it.
     enrichment: Enrichment,
     planner: Planner,
@@ -24,7 +27,8 @@ impl<'a> Server<'a> {
         Ok(Self {
             problem,
             limits,
-            learner: Learner::new(problem.sections.learning.clone())?,
+            memory: Learner::new(problem.sections.learning.clone())?.into(),
+            agents: Agents::new(problem, limits)?,
             enrichment: Enrichment::new(&problem.domain),
             planner: Planner::new(),
             state: problem.start.clone(),
@@ -36,34 +40,68 @@ impl<'a> Server<'a> {
             Request::Plan(request) => self.plan(request),
             Request::Record(request) => self.record(request),
             Request::Estimate(request) => self.estimate(request),
+            Request::Start(request) => self.drive(Op::Start, request),
+            Request::Observe(request) => self.drive(Op::Observe, request),
+            Request::Sense(request) => self.drive(Op::Sense, request),
+            Request::Approve(request) => self.drive(Op::Approve, request),
+            Request::Refuse(request) => self.drive(Op::Refuse, request),
+            Request::Cancel(request) => self.drive(Op::Cancel, request),
+            Request::Dismiss(request) => {
+                self.agents.dismiss(&request.agent, or_now(None), &mut self.memory)?;
+                Ok(Reply::Dismissed)
+            }
         }
+    }
+
+    fn drive(&mut self, op: Op, request: AgentRequest) -> Result<Reply<'a>, Error> {
+        let now = or_now(request.at);
+        Ok(Reply::Agent(self.agents.handle(op, request, now, &mut self.memory)?.into()))
+    }
+
+    /// Sets the scratch state. With a state given, facts are features, as they are for an agent.
+    fn situate(
+        &mut self,
+        state: Option<Facts>,
+        context: Option<Context>,
+    ) -> Result<Context, Error> {
+        self.state.clone_from(&self.problem.start);
+        let context = context.unwrap_or_default();
+        let Some(state) = state else { return Ok(context) };
+        state.apply(&mut self.state)?;
+        Ok(self.agents.playbook.situation(&self.state, &context))
     }
 
     fn plan(&mut self, request: PlanRequest) -> Result<Reply<'a>, Error> {
-        self.state.clone_from(&self.problem.start);
-        request.state.unwrap_or_default().apply(&mut self.state)?;
-        let context = request.context.unwrap_or_default();
-        let multipliers = self.learner.enrich(&mut self.enrichment, &context, or_now(request.at));
+        let (context, at) = (self.situate(request.state, request.context)?, or_now(request.at));
+        let learner = self.memory.learner();
+        let multipliers =
+            learner.enrich_with(&mut self.enrichment, &context, at, Playbook::describe_attempt);
         let query = self.problem.goal.query(&self.state).multipliers(multipliers);
-        Ok(Reply::Plan(self.limits.search(&mut self.planner, &self.problem.domain, query)?))
+        let mut report = planning::plan(self.problem, &mut self.planner, query, self.limits)?;
+        if request.order {
+            planning::add_order(&mut report, &self.state)?;
+        }
+        Ok(Reply::Plan(report))
     }
 
-    fn record(&mut self, request: RecordRequest) -> Result<Reply<'a>, Error> {
-        for step in &request.steps {
-            self.problem.domain.action(step.action.as_str())?;
+    fn record(&mut self, mut request: RecordRequest) -> Result<Reply<'a>, Error> {
+        for step in &mut request.steps {
+            let action = self.problem.domain.action(step.action.as_str())?;
+            Playbook::describe_attempt(action, &mut step.features);
         }
-        let context = request.context.unwrap_or_default();
-        self.learner.record(CaseRef::new(or_now(request.at), &context, &request.steps));
+        let context = self.situate(request.state, request.context)?;
+        self.memory.record(CaseRef::new(or_now(request.at), &context, &request.steps));
         Ok(Reply::Recorded)
     }
 
-    fn estimate(&self, request: EstimateRequest) -> Result<Reply<'a>, Error> {
+    fn estimate(&mut self, request: EstimateRequest) -> Result<Reply<'a>, Error> {
         let action = self.problem.domain.action(&request.action)?;
-        let context = request.context.unwrap_or_default();
-        let features = request.features.unwrap_or_default();
+        let context = self.situate(request.state, request.context)?;
+        let mut features = request.features.unwrap_or_default();
+        Playbook::describe_attempt(action, &mut features);
         let query = Query::of(action, &context, or_now(request.at)).with_features(&features);
         let Estimate { success_rate, low, high, multiplier, samples, evidence, .. } =
-            self.learner.estimate(query);
+            self.memory.learner().estimate(query);
         Ok(Reply::Estimate { success_rate, interval: [low, high], multiplier, samples, evidence })
     }
 }

@@ -5,6 +5,7 @@ use goap_formats::Facts;
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 use serde_json::value::RawValue;
 
+use super::agents::{AgentReply, AgentRequest, DismissRequest};
 use crate::report::Report;
 
 /// What every request may have.
@@ -29,6 +30,13 @@ pub enum Request {
     Plan(PlanRequest),
     Record(RecordRequest),
     Estimate(EstimateRequest),
+    Start(AgentRequest),
+    Observe(AgentRequest),
+    Sense(AgentRequest),
+    Approve(AgentRequest),
+    Refuse(AgentRequest),
+    Cancel(AgentRequest),
+    Dismiss(DismissRequest),
 }
 
 #[derive(Deserialize)]
@@ -36,6 +44,8 @@ pub enum Request {
 pub struct PlanRequest {
     #[serde(default, rename = "id")]
     _id: IgnoredAny,
+    #[serde(default)]
+    pub order: bool,
     pub state: Option<Facts>,
     pub context: Option<Context>,
     pub at: Option<Time>,
@@ -47,6 +57,7 @@ pub struct RecordRequest {
     #[serde(default, rename = "id")]
     _id: IgnoredAny,
     pub steps: Vec<Attempt>,
+    pub state: Option<Facts>,
     pub context: Option<Context>,
     pub at: Option<Time>,
 }
@@ -58,6 +69,7 @@ pub struct EstimateRequest {
     _id: IgnoredAny,
     pub action: String,
     pub features: Option<Context>,
+    pub state: Option<Facts>,
     pub context: Option<Context>,
     pub at: Option<Time>,
 }
@@ -66,6 +78,7 @@ pub struct EstimateRequest {
 #[serde(tag = "status", rename_all = "snake_case")]
 pub enum Reply<'a> {
     Recorded,
+    Dismissed,
     #[serde(rename = "ok")]
     Estimate {
         success_rate: f64,
@@ -76,4 +89,6 @@ pub enum Reply<'a> {
     },
     #[serde(untagged)]
     Plan(Report<'a>),
+    #[serde(untagged)]
+    Agent(Box<AgentReply>),
 }

@@ -1,5 +1,6 @@
 //! Tests of the real binary.
 
+mod agents;
 mod bench;
 mod manual;
 mod pitfalls;

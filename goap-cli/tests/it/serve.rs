@@ -14,7 +14,7 @@ fn replies_to(args: &[&str], input: impl AsRef<[u8]>) -> Vec<Value> {
     output.stdout.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect()
 }
 
-fn ask(args: &[&str], requests: &[Value]) -> Vec<Value> {
+pub fn ask(args: &[&str], requests: &[Value]) -> Vec<Value> {
     replies_to(args, requests.iter().map(Value::to_string).collect::<Vec<_>>().join("\n"))
 }
 
