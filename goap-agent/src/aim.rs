@@ -5,7 +5,7 @@ use goap_core::{Condition, Domain, Goal};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AgentError,
+    AgentError, Reason,
     error::{ensure, ensure_cost},
 };
 
@@ -88,11 +88,18 @@ pub(crate) struct Pursuit {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Standing {
     Open,
-    /// There was no plan, and nothing that bears on it has changed since.
-    NoPlan,
-    /// It was given up. From this time on it is tried again, but only when no other aim wants the
-    /// agent: it would otherwise starve them by failing over and over.
-    Resting(Time),
+    /// It had no plan worth following. It opens when something that bears on it changes.
+    Blocked {
+        reason: Reason,
+        until: Option<Time>,
+    },
+    /// It was tried and given up. Once stirred by a change it is tried again, but before its time
+    /// only if no other aim wants the agent: it could starve them by failing over and over.
+    Resting {
+        reason: Reason,
+        until: Time,
+        stirred: bool,
+    },
     /// The host called it off.
     Dropped,
 }
@@ -104,10 +111,19 @@ impl Pursuit {
 
     /// Something that bears on it has changed.
     pub fn wake(&mut self) {
-        self.standing = match self.standing {
-            Standing::Open | Standing::NoPlan => Standing::Open,
-            Standing::Resting(_) => Standing::Resting(Time::from_micros(i64::MIN)),
-            Standing::Dropped => Standing::Dropped,
-        };
+        match &mut self.standing {
+            Standing::Blocked { .. } => self.standing = Standing::Open,
+            Standing::Resting { stirred, .. } => *stirred = true,
+            Standing::Open | Standing::Dropped => {}
+        }
+    }
+
+    /// When it opens again by itself.
+    pub fn reopens(&self) -> Option<Time> {
+        match self.standing {
+            Standing::Blocked { until, .. } => until,
+            Standing::Resting { until, .. } => Some(until),
+            Standing::Open | Standing::Dropped => None,
+        }
     }
 }

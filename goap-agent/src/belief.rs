@@ -16,41 +16,41 @@ pub enum Sensed {
 #[derive(Clone, Debug)]
 pub struct Belief {
     pub state: State,
-    /// For each fact, the last tick before which it was sensed; 0 if it never was.
-    stamps: Box<[u32]>,
-    tick: u32,
+    /// A bit for each fact that was ever sensed, and one for each that was since the last tick.
+    marks: Box<[[u64; 2]]>,
 }
 
 impl Belief {
     pub fn new(state: State) -> Self {
-        Self { stamps: vec![0; state.domain().facts().len()].into(), state, tick: 1 }
+        Self { marks: vec![[0; 2]; state.domain().facts().len().div_ceil(64)].into(), state }
     }
 
+    #[inline]
     pub fn sense(&mut self, fact: FactId, value: Value<'_>) -> Result<bool, ModelError> {
         let changed = self.state.set(fact, value)?;
-        self.stamps[fact.index()] = self.tick;
+        self.mark(fact, Sensed::SinceLastTick);
         Ok(changed)
     }
 
     pub fn sensed(&self, fact: FactId) -> Sensed {
-        match self.stamps[fact.index()] {
-            0 => Sensed::Never,
-            stamp if stamp == self.tick => Sensed::SinceLastTick,
-            _ => Sensed::Earlier,
+        match self.marks[fact.index() / 64].map(|word| word >> (fact.index() % 64) & 1 == 1) {
+            [_, true] => Sensed::SinceLastTick,
+            [true, _] => Sensed::Earlier,
+            _ => Sensed::Never,
         }
     }
 
+    /// Notes that the fact was sensed at least this recently.
+    #[inline]
     pub fn mark(&mut self, fact: FactId, sensed: Sensed) {
-        self.stamps[fact.index()] = match sensed {
-            Sensed::Never => 0,
-            Sensed::Earlier => u32::MAX,
-            Sensed::SinceLastTick => self.tick,
-        };
+        let [ever, lately] = &mut self.marks[fact.index() / 64];
+        *ever |= u64::from(sensed >= Sensed::Earlier) << (fact.index() % 64);
+        *lately |= u64::from(sensed == Sensed::SinceLastTick) << (fact.index() % 64);
     }
 
     #[inline]
     pub fn age(&mut self) {
-        self.tick = if self.tick == u32::MAX - 1 { 1 } else { self.tick + 1 };
+        self.marks.iter_mut().for_each(|[_, lately]| *lately = 0);
     }
 
     /// The features that outcomes are recorded with. The host's own win over facts of the same name.

@@ -1,5 +1,7 @@
 //! The pursuit of one aim, from its first plan to its end.
 
+use std::collections::BTreeSet;
+
 use goap_cbr::{Case, Context, Name, Time};
 use goap_core::{ActionId, Plan};
 use serde::{Deserialize, Serialize};
@@ -81,8 +83,8 @@ pub enum Phase {
     Settling,
 }
 
-/// What must be thought over before the next step, least pressing first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+/// What must be thought over before the next step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Doubt {
     #[default]
@@ -99,6 +101,7 @@ pub enum Approval {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[expect(clippy::struct_excessive_bools, reason = "independent notes on the plan")]
 pub struct Episode {
     pub aim: Name,
     pub route: Route,
@@ -108,6 +111,8 @@ pub struct Episode {
     pub doubt: Doubt,
     /// The plan has not been checked since the world last changed.
     pub unchecked: bool,
+    /// The plan has been weighed since the last step ended.
+    pub vetted: bool,
     /// The plan was made for a domain that may have changed since.
     pub unverified: bool,
     /// The declared cost of the first plan.
@@ -117,7 +122,7 @@ pub struct Episode {
     pub troubles: Vec<Trouble>,
     pub refused: Vec<ActionId>,
     /// Finer actions that it may use.
-    pub opened: Vec<ActionId>,
+    pub opened: BTreeSet<ActionId>,
     pub approval: Option<Approval>,
     /// It ends like this as soon as nothing is under way.
     pub ending: Option<(Ending, Reason)>,
@@ -130,8 +135,13 @@ pub struct Episode {
 }
 
 impl Episode {
+    /// Keeps the doubt that says the most.
     pub fn doubt(&mut self, doubt: Doubt) {
-        self.doubt = self.doubt.max(doubt);
+        if matches!(self.doubt, Doubt::None | Doubt::Changed(Reason::WorldChanged))
+            || matches!(doubt, Doubt::Failed(_))
+        {
+            self.doubt = doubt;
+        }
     }
 
     pub fn trouble(&self, action: ActionId) -> Option<&Trouble> {
@@ -152,7 +162,8 @@ impl Episode {
         self.route.0.retain_mut(|leg| visit(&mut leg.action));
         self.troubles.retain_mut(|trouble| visit(&mut trouble.action));
         self.refused.retain_mut(&mut visit);
-        self.opened.retain_mut(&mut visit);
+        self.opened =
+            self.opened.iter().copied().filter_map(|mut id| visit(&mut id).then_some(id)).collect();
         self.approval.take_if(|(Approval::Asked(action) | Approval::Given(action))| !visit(action));
         if let Doubt::Failed(action) = &mut self.doubt
             && !visit(action)

@@ -79,6 +79,7 @@ reasons! {
     UnexpectedAnswer => "sensing gave an unexpected answer",
     RetryIsCheapest => "trying again has the least expected cost",
     RetryByRule => "the settings say to try again",
+    PlanStillWorks => "the plan still works, and no other was looked for",
     RememberedRepair => "a remembered repair gets round the failure",
     LocalRepair => "a local repair keeps the rest of the plan",
     FinerActions => "finer actions reach the same effects",

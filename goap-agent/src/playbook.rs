@@ -56,7 +56,8 @@ pub(crate) struct Play {
     pub timeout: Option<Span>,
     pub settling_time: Option<Span>,
     pub uninterruptible: bool,
-    pub finer: Vec<ActionId>,
+    /// In order of id, and shared by the instances of a schema.
+    pub finer: Arc<[ActionId]>,
     /// 0 unless it is a finer action of another.
     pub depth: u32,
 }
@@ -143,21 +144,24 @@ fn plays(domain: &Domain, handlings: Vec<(String, Handling)>) -> Result<Vec<Play
         None => domain.action(name).map(|action| vec![action.id()]),
     };
     for (name, handling) in handlings {
-        let finer =
+        let mut finer =
             handling.finer.iter().map(|name| find(name)).collect::<Result<Vec<_>, _>>()?.concat();
+        finer.sort_unstable();
+        finer.dedup();
+        let finer = Arc::from(finer);
         for action in find(&name)? {
             let play = &mut plays[action.index()];
             (play.timeout, play.settling_time) = (handling.timeout, handling.settling_time);
-            (play.uninterruptible, play.finer) = (handling.uninterruptible, finer.clone());
+            (play.uninterruptible, play.finer) = (handling.uninterruptible, Arc::clone(&finer));
         }
     }
     // Levels are peeled off from the coarsest, so an action gets the least depth that it has.
     let mut parents = vec![0_usize; plays.len()];
-    plays.iter().flat_map(|play| &play.finer).for_each(|action| parents[action.index()] += 1);
+    plays.iter().flat_map(|play| play.finer.iter()).for_each(|action| parents[action.index()] += 1);
     let mut ready: Vec<_> = (0..plays.len()).filter(|&action| parents[action] == 0).collect();
     while let Some(action) = ready.pop() {
         let depth = plays[action].depth + 1;
-        for finer in plays[action].finer.clone().into_iter().map(ActionId::index) {
+        for finer in Arc::clone(&plays[action].finer).iter().map(|finer| finer.index()) {
             let known = &mut plays[finer].depth;
             *known = if *known == 0 { depth } else { depth.min(*known) };
             parents[finer] -= 1;

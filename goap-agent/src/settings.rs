@@ -92,8 +92,8 @@ pub struct Settings {
     /// An action that is told to stop and never reports counts as stopped after this long. By
     /// default 60 seconds or ticks.
     pub stop_timeout: Span,
-    /// A conceded goal is taken up again after this long, if no fact that it depends on changes
-    /// sooner. By default 300 seconds or ticks.
+    /// A conceded goal competes again after this long. An agent with nothing else to do tries it
+    /// sooner if a fact that it depends on changes. By default 300 seconds or ticks.
     pub cooldown: Span,
     /// The facts that outcomes are recorded with. By default all, or in a domain of more than 32,
     /// the 32 that the most actions change.

@@ -35,6 +35,7 @@ pub(crate) struct Desk {
     pub arguments: Context,
     pub off: Vec<ActionId>,
     pub states: [State; 2],
+    pub spare: State,
     subgoals: Vec<Goal>,
 }
 
@@ -97,6 +98,7 @@ impl Desk {
             arguments: Context::new(),
             off: Vec::new(),
             states: [domain.initial_state(), domain.initial_state()],
+            spare: domain.initial_state(),
             subgoals: Vec::new(),
         }
     }

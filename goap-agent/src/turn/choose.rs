@@ -18,11 +18,11 @@ use crate::{
 impl Turn<'_> {
     /// Starts an episode for the most pressing aim that has a plan worth following.
     pub(super) fn begin(&mut self) -> Result<Option<Box<Episode>>, Halt> {
-        let now = self.now;
+        let stirred =
+            |pursuit: &Pursuit| matches!(pursuit.standing, Standing::Resting { stirred: true, .. });
         loop {
-            let rested = |pursuit: &Pursuit| matches!(pursuit.standing, Standing::Resting(until) if until <= now);
             let open = self.most_pressing(|pursuit| pursuit.standing == Standing::Open);
-            let Some(index) = open.or_else(|| self.most_pressing(rested)) else { return Ok(None) };
+            let Some(index) = open.or_else(|| self.most_pressing(stirred)) else { return Ok(None) };
             if let Some((route, reason)) = self.appraise(index)? {
                 return Ok(Some(self.embark(index, route, reason)));
             }
@@ -35,8 +35,7 @@ impl Turn<'_> {
         episode: &Episode,
         emergencies_only: bool,
     ) -> Result<Option<ActionId>, Halt> {
-        let own = self.mind.pursuits.iter().find(|pursuit| pursuit.aim.spec.name == episode.aim);
-        let own = own.map_or(0.0, |pursuit| pursuit.priority);
+        let own = self.mind.pursuit(&episode.aim).map_or(0.0, |pursuit| pursuit.priority);
         let margin = 1.0 + self.book.settings.switch_margin;
         let outranks = |pursuit: &Pursuit| {
             let spec = &pursuit.aim.spec;
@@ -78,7 +77,7 @@ impl Turn<'_> {
             }
             found => (found?, Reason::CheapestPlan),
         };
-        let (standing, reason, figures) = match found {
+        let (until, reason, figures) = match found {
             Ok(route) => match self.objection(&blank, &aim, &route) {
                 None => return Ok(Some((route, reason))),
                 Some((objection, worth)) => {
@@ -87,16 +86,14 @@ impl Turn<'_> {
                         worth: Some(worth),
                         ..Figures::default()
                     };
-                    (Standing::Resting(self.after(self.book.settings.cooldown)), objection, figures)
+                    (Some(self.after_cooldown()), objection, figures)
                 }
             },
-            Err(obstacle) => (
-                Standing::NoPlan,
-                obstacle.reason,
-                Figures { obstacle: obstacle.text, ..Figures::default() },
-            ),
+            Err(obstacle) => {
+                (None, obstacle.reason, Figures { obstacle: obstacle.text, ..Figures::default() })
+            }
         };
-        self.mind.pursuits[index].standing = standing;
+        self.mind.pursuits[index].standing = Standing::Blocked { reason, until };
         self.announce((&aim.spec.name, 0.0), (Decision::Concede, reason), None, figures);
         Ok(None)
     }
@@ -139,7 +136,7 @@ impl Turn<'_> {
         self.follow(&mut episode, route);
         episode.meter.restart(episode.meter.baseline.1);
         self.tell(&episode, (Decision::Plan, reason), None, figures);
-        self.planned = true;
+        episode.vetted = true;
         episode
     }
 }

@@ -31,13 +31,7 @@ impl Turn<'_> {
         }
     }
 
-    pub(super) fn finish(
-        &mut self,
-        episode: Episode,
-        aim: &CompiledAim,
-        ending: Ending,
-        reason: Reason,
-    ) -> Summary {
+    pub(super) fn finish(&mut self, episode: Episode, ending: Ending, reason: Reason) -> Summary {
         let is_told = self
             .events
             .last()
@@ -55,17 +49,13 @@ impl Turn<'_> {
                 && episode.troubles.is_empty()
                 && episode.refused.is_empty();
             let standing = if is_hopeless {
-                Standing::NoPlan
+                Standing::Blocked { reason, until: None }
             } else {
-                Standing::Resting(self.after(self.book.settings.cooldown))
+                Standing::Resting { reason, until: self.after_cooldown(), stirred: false }
             };
-            let own = self
-                .mind
-                .pursuits
-                .iter_mut()
-                .filter(|pursuit| pursuit.aim.spec.name == aim.spec.name);
-            own.filter(|pursuit| pursuit.standing != Standing::Dropped)
-                .for_each(|pursuit| pursuit.standing = standing);
+            if let Some(pursuit) = self.mind.pursuit_mut(&episode.aim) {
+                pursuit.standing = standing;
+            }
         }
         self.mind.before = None;
 

@@ -3,7 +3,7 @@
 //! The climb stops at a rung that costs about what the plan did before the failure, since no way
 //! round can do much better. Otherwise the cheapest wins, and the lower rung among equals.
 
-use goap_core::{ActionId, Condition, Goal, Value, Verdict, fact};
+use goap_core::{ActionId, Condition, Goal, State, Value, fact};
 
 use super::{Halt, Turn, search::Origin};
 use crate::{
@@ -71,7 +71,9 @@ impl Turn<'_> {
         if suffices(self, remembered, Reason::RememberedRepair) {
             return Ok(());
         }
-        if let Some(effects) = self.needed_effects(episode, aim, failed)? {
+        // The effects to reach move with the world, so a slow search for them might never be used.
+        let is_outpaced = self.mind.suspended.iter().any(|search| search.outdated);
+        if !is_outpaced && let Some(effects) = self.needed_effects(episode, aim, failed)? {
             let local = self.without(closed, |turn| turn.splice(episode, aim, &effects))?;
             if suffices(self, local, Reason::LocalRepair) {
                 return Ok(());
@@ -82,7 +84,7 @@ impl Turn<'_> {
                     .domain
                     .actions()
                     .map(ActionId::from)
-                    .filter(|action| !finer.contains(action));
+                    .filter(|action| finer.binary_search(action).is_err());
                 let split = self.without(others, |turn| turn.splice(episode, aim, &effects))?;
                 if suffices(self, split, Reason::FinerActions) {
                     return Ok(());
@@ -119,36 +121,32 @@ impl Turn<'_> {
         aim: &CompiledAim,
         failed: ActionId,
     ) -> Result<Option<Goal>, Halt> {
-        let (action, [after, _]) = (self.book.action(failed)?, &mut self.desk.states);
-        action.apply(&self.mind.belief.state, after)?;
-        let rest_works = |turn: &mut Self, origin| {
-            turn.verdict(&aim.goal, origin, episode.route.actions().skip(1))
-                .map(|verdict| matches!(verdict, Verdict::Valid(_)))
-        };
-        if !rest_works(self, Origin::Desk(0))? {
+        let (action, now) = (self.book.action(failed)?, &self.mind.belief.state);
+        let ([after, lacking], spare) = (&mut self.desk.states, &mut self.desk.spare);
+        let mut rest_works =
+            |state: &mut State| leads_to(&aim.goal, state, spare, episode.route.actions().skip(1));
+        if action.apply(now, after).is_err() {
+            return Ok(None);
+        }
+        lacking.clone_from(after);
+        if !rest_works(lacking) {
             return Ok(None);
         }
         let mut needed = Condition::default();
         for id in action.writes() {
-            let [after, lacking] = &mut self.desk.states;
             lacking.clone_from(after);
-            if !copy_fact(id, &self.mind.belief.state, lacking)?
-                || rest_works(self, Origin::Desk(1))?
-            {
+            if !copy_fact(id, now, lacking)? || rest_works(lacking) {
                 continue;
             }
             let wanted = fact(self.book.domain.fact_name(id));
-            needed =
-                needed.and(match (self.mind.belief.state.get(id)?, self.desk.states[0].get(id)?) {
-                    (_, Value::Unknown) => return Ok(None),
-                    (Value::Number(now), Value::Number(then))
-                        if action.adds_to(id) && then > now =>
-                    {
-                        wanted.at_least(then)
-                    }
-                    (_, Value::Number(then)) if action.adds_to(id) => wanted.at_most(then),
-                    (_, then) => wanted.is(then),
-                });
+            needed = needed.and(match (now.get(id)?, after.get(id)?) {
+                (_, Value::Unknown) => return Ok(None),
+                (Value::Number(now), Value::Number(then)) if action.adds_to(id) && then > now => {
+                    wanted.at_least(then)
+                }
+                (_, Value::Number(then)) if action.adds_to(id) => wanted.at_most(then),
+                (_, then) => wanted.is(then),
+            });
         }
         Ok(Some(self.desk.subgoal(needed)?))
     }
@@ -171,4 +169,21 @@ impl Turn<'_> {
         self.desk.off = off;
         spliced
     }
+}
+
+/// Whether the steps can run from the state, which they use up, and reach the goal.
+fn leads_to(
+    goal: &Goal,
+    state: &mut State,
+    spare: &mut State,
+    mut steps: impl Iterator<Item = ActionId>,
+) -> bool {
+    steps.all(|step| {
+        let runs = goal
+            .domain()
+            .get(step)
+            .is_some_and(|step| step.can_run(state) && step.apply(state, spare).is_ok());
+        std::mem::swap(state, spare);
+        runs
+    }) && goal.is_met(state)
 }

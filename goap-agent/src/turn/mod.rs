@@ -7,8 +7,11 @@ mod choose;
 mod execute;
 mod finish;
 mod ladder;
+mod layout;
+mod record;
 mod search;
 mod step;
+mod watch;
 mod weigh;
 
 use std::sync::Arc;
@@ -19,9 +22,9 @@ pub use search::Suspended;
 
 use crate::{
     AgentError, Decision, Event, Figures, Reason, Remember, Summary, Workspace,
-    agent::Mind,
-    aim::{CompiledAim, Standing},
+    aim::{CompiledAim, Pursuit, Standing},
     episode::{Episode, Route},
+    mind::Mind,
     playbook::Pages,
     workspace::{Desk, Effort},
 };
@@ -66,10 +69,8 @@ pub struct Turn<'a> {
     enriched: bool,
     /// An answer was used that was found for a state that has changed since.
     used_outdated: bool,
-    /// The episode began in this tick.
-    planned: bool,
-    /// The last step left the world other than predicted, where that bears on the goal.
-    surprised: bool,
+    /// The tick began with some allowance.
+    may_search: bool,
 }
 
 impl<'a> Turn<'a> {
@@ -83,8 +84,7 @@ impl<'a> Turn<'a> {
     ) -> Result<Signal, AgentError> {
         workspace.open_desk(&book.domain);
         let Workspace { planner, allowance, effort, events, desks } = workspace;
-        let (desk, [described, enriched, used_outdated, planned, surprised]) =
-            (&mut desks[0], [false; 5]);
+        let (desk, may_search) = (&mut desks[0], *allowance > 0);
         let mut turn = Self {
             book,
             mind,
@@ -96,11 +96,10 @@ impl<'a> Turn<'a> {
             desk,
             now,
             host,
-            described,
-            enriched,
-            used_outdated,
-            planned,
-            surprised,
+            may_search,
+            described: false,
+            enriched: false,
+            used_outdated: false,
         };
         turn.mind.quiet_until = None;
         let result = turn.decide();
@@ -118,19 +117,18 @@ impl<'a> Turn<'a> {
     }
 
     fn decide(&mut self) -> Result<Signal, Halt> {
+        self.reopen_aims();
         if self.mind.episode.is_none() {
             self.mind.episode = self.begin()?;
         }
         // Taken out, so that it can be borrowed apart from the rest.
         let Some(mut episode) = self.mind.episode.take() else { return Ok(Signal::Idle) };
-        let pursuit =
-            self.mind.pursuits.iter().find(|pursuit| pursuit.aim.spec.name == episode.aim);
-        let aim = pursuit.map(|pursuit| Arc::clone(&pursuit.aim));
+        let aim = self.mind.pursuit(&episode.aim).map(|pursuit| Arc::clone(&pursuit.aim));
         let aim = aim.ok_or_else(|| AgentError::UnknownAim(episode.aim.to_string()))?;
         let result = self.go_on(&mut episode, &aim);
         match (result, episode.ending) {
             (Ok(None), Some((ending, reason))) => {
-                Ok(Signal::Ended(self.finish(*episode, &aim, ending, reason).into()))
+                Ok(Signal::Ended(self.finish(*episode, ending, reason).into()))
             }
             (result, _) => {
                 self.mind.episode = Some(episode);
@@ -151,30 +149,32 @@ impl<'a> Turn<'a> {
         }
     }
 
+    /// An aim that was given up starts with a clean slate once it is met, or its time has come.
+    fn reopen_aims(&mut self) {
+        for pursuit in &mut self.mind.pursuits {
+            let is_over =
+                |time| time <= self.now || pursuit.aim.goal.is_met(&self.mind.belief.state);
+            if pursuit.reopens().is_some_and(is_over) {
+                pursuit.standing = Standing::Open;
+            }
+        }
+    }
+
     fn rest_after(&mut self, signal: &Signal) {
         if self.used_outdated {
-            self.mind
-                .pursuits
-                .iter_mut()
-                .filter(|p| p.standing == Standing::NoPlan)
-                .for_each(|p| p.standing = Standing::Open);
-            return;
+            self.mind.pursuits.iter_mut().for_each(Pursuit::wake);
+        } else if !matches!(signal, Signal::Ended(_)) {
+            let step = self.mind.episode.as_ref().and_then(|episode| episode.under_way.as_ref());
+            let alarms = self.mind.pursuits.iter().filter_map(Pursuit::reopens);
+            let first = alarms.chain(step.and_then(|step| step.deadline)).min();
+            self.mind.quiet_until = first.or(Some(Time::from_micros(i64::MAX)));
         }
-        let never = Time::from_micros(i64::MAX);
-        self.mind.quiet_until = match (signal, &self.mind.episode) {
-            (Signal::Ended(_), _) => None,
-            (_, Some(episode)) => {
-                Some(episode.under_way.as_ref().and_then(|step| step.deadline).unwrap_or(never))
-            }
-            (_, None) => {
-                let rests =
-                    self.mind.pursuits.iter().filter_map(|pursuit| match pursuit.standing {
-                        Standing::Resting(until) if until > self.now => Some(until),
-                        _ => None,
-                    });
-                Some(rests.min().unwrap_or(never))
-            }
-        };
+    }
+
+    /// Never this very tick, or an aim could be given up and taken up again without end.
+    fn after_cooldown(&self) -> Time {
+        self.after(self.book.settings.cooldown)
+            .max(Time::from_micros(self.now.micros().saturating_add(1)))
     }
 
     fn after(&self, span: Span) -> Time {

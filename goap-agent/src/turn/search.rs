@@ -1,23 +1,33 @@
-//! The costs that an agent plans under, and searches that can span ticks.
+//! Checks of plans, and searches that can span ticks.
 
-use goap_core::{ActionId, Answer, Condition, Goal, Limits, Planner, State, Verdict};
+use goap_core::{
+    ActionId, Answer, Condition, Goal, Limits, Plan, PlanError, Planner, State, Verdict,
+};
 
 use super::{Halt, Turn};
 use crate::{
     Reason,
     aim::CompiledAim,
-    belief::describe_arguments,
     episode::{Episode, Route},
 };
 
-/// A search that outlasted a tick's allowance. It is kept until the decision is made.
+/// A search of a decision that spans ticks. It is kept until the decision is made, so that each
+/// tick gets further than the last.
 #[derive(Clone, Debug)]
 pub struct Suspended {
     goal: Condition,
     off: Vec<ActionId>,
     origin: Origin,
-    planner: Box<Planner>,
+    progress: Progress,
+    /// It stands in for one whose answer was outdated.
+    is_repeat: bool,
     pub outdated: bool,
+}
+
+#[derive(Clone, Debug)]
+enum Progress {
+    Running(Box<Planner>),
+    Done(Found),
 }
 
 /// The state that a search or a check starts from.
@@ -29,6 +39,7 @@ pub enum Origin {
 }
 
 /// Why a search gave no route.
+#[derive(Clone, Debug)]
 pub struct Obstacle {
     pub reason: Reason,
     /// Filled in only on request: a search for a detour often fails, and nobody reads why.
@@ -38,79 +49,6 @@ pub struct Obstacle {
 pub type Found = Result<Route, Obstacle>;
 
 impl Turn<'_> {
-    pub(super) fn describe(&mut self) {
-        if !std::mem::replace(&mut self.described, true) {
-            self.mind.belief.describe(
-                &self.book.features,
-                &self.mind.context,
-                &mut self.desk.situation,
-            );
-        }
-    }
-
-    /// Lays out the costs and the actions that are ruled out, for this episode or for a new one.
-    pub(super) fn lay_out(&mut self, episode: &Episode) -> Result<(), Halt> {
-        self.describe();
-        let desk = &mut *self.desk;
-        if !std::mem::replace(&mut self.enriched, true) {
-            self.memory.learner().enrich_with(
-                &mut desk.enrichment,
-                &desk.situation,
-                self.now,
-                describe_arguments,
-            );
-        }
-        desk.multipliers.clone_from(desk.enrichment.multipliers());
-        self.lay_out_rules(episode)
-    }
-
-    /// As `lay_out`, where it matters only whether steps work, not what they cost.
-    pub(super) fn lay_out_rules(&mut self, episode: &Episode) -> Result<(), Halt> {
-        let desk = &mut *self.desk;
-        desk.off.clear();
-        if let Some(terms) = &self.mind.terms {
-            desk.off.extend(&terms.forbidden);
-            terms
-                .costs
-                .iter()
-                .try_for_each(|&(action, cost)| desk.multipliers.set_cost(action, cost))?;
-        }
-        desk.off.extend(&episode.refused);
-        desk.off
-            .extend(self.book.held_back.iter().filter(|action| !episode.opened.contains(action)));
-        for trouble in &episode.troubles {
-            desk.multipliers.set(trouble.action, trouble.attempts)?;
-            desk.off.extend(
-                (trouble.failures > self.book.settings.max_retries).then_some(trouble.action),
-            );
-        }
-        Ok(())
-    }
-
-    /// Runs `think` with more actions ruled out.
-    pub(super) fn without<T>(
-        &mut self,
-        actions: impl IntoIterator<Item = ActionId>,
-        think: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        let before = self.desk.off.len();
-        self.desk.off.extend(actions);
-        let result = think(self);
-        self.desk.off.truncate(before);
-        result
-    }
-
-    /// Lets in these finer actions, unless something else rules them out too.
-    pub(super) fn open(&mut self, episode: &Episode, finer: impl IntoIterator<Item = ActionId>) {
-        for action in finer.into_iter().filter(|action| !episode.opened.contains(action)) {
-            let forbidden =
-                self.mind.terms.as_ref().is_some_and(|terms| terms.forbidden.contains(&action));
-            if self.book.play(action).depth <= self.book.settings.max_depth && !forbidden {
-                self.desk.off.retain(|&off| off != action);
-            }
-        }
-    }
-
     /// The steps with their present costs, if they reach the goal.
     pub(super) fn check(
         &mut self,
@@ -118,25 +56,23 @@ impl Turn<'_> {
         origin: Origin,
         steps: impl Iterator<Item = ActionId>,
     ) -> Result<Option<Route>, Halt> {
-        Ok(match self.verdict(goal, origin, steps)? {
-            Verdict::Valid(plan) => Some(Route::of(plan)),
-            Verdict::Invalid(_) => None,
-        })
+        Ok(self.priced(goal, origin, steps)?.map(Route::of))
     }
 
-    pub(super) fn verdict(
+    /// As `check`, without a copy.
+    pub(super) fn priced(
         &mut self,
         goal: &Goal,
         origin: Origin,
         steps: impl Iterator<Item = ActionId>,
-    ) -> Result<&Verdict, Halt> {
+    ) -> Result<Option<&Plan>, Halt> {
         let state = origin.state(&self.mind.belief.state, &self.desk.states);
-        let query = goal
-            .query(state)
-            .multipliers(&self.desk.multipliers)
-            .disabled(&self.desk.off)
-            .host(self.host);
-        Ok(self.planner.check(query, steps)?)
+        let query = goal.query(state).multipliers(&self.desk.multipliers).disabled(&self.desk.off);
+        match self.planner.check(query.host(self.host), steps) {
+            Ok(Verdict::Valid(plan)) => Ok(Some(plan)),
+            Ok(Verdict::Invalid(_)) | Err(PlanError::OutOfRange { .. }) => Ok(None),
+            Err(error) => Err(error.into()),
+        }
     }
 
     /// The cheapest route to the aim. With none, it opens the finer actions that it may.
@@ -163,75 +99,92 @@ impl Turn<'_> {
         origin: Origin,
         explain: bool,
     ) -> Result<Found, Halt> {
-        let read = |answer: &Answer| match answer {
-            Answer::Solved(plan) => Ok(Route::of(plan)),
-            Answer::AlreadyMet => Ok(Route::default()),
-            Answer::Impossible(why) => {
-                Err(Obstacle { reason: Reason::NoPlan, text: explain.then(|| why.to_string()) })
-            }
-            Answer::Limit(limit) => Err(Obstacle {
-                reason: Reason::SearchLimit,
-                text: explain.then(|| limit.to_string()),
-            }),
-        };
-        // Searches under way come first, or quick ones before them could use up every allowance.
-        let mut spend = |planner: &mut Planner| -> Result<bool, Halt> {
-            let before = planner.expanded();
-            let done = planner.resume(*self.allowance, self.host)?.is_some();
-            self.effort.expansions += planner.expanded() - before;
-            *self.allowance -= planner.expanded() - before;
-            Ok(done)
-        };
-        for search in &mut self.mind.suspended {
-            if !spend(&mut search.planner)? {
-                return Err(Halt::OutOfTime);
-            }
-        }
         let is_same = |s: &Suspended| {
             (s.origin, &s.off, &s.goal) == (origin, &self.desk.off, goal.condition())
         };
         let Some(index) = self.mind.suspended.iter().position(is_same) else {
-            let state = origin.state(&self.mind.belief.state, &self.desk.states);
-            let limits =
-                Limits { expansions: self.book.settings.max_expansions, ..Limits::default() };
-            self.planner.start(
-                goal.query(state)
-                    .multipliers(&self.desk.multipliers)
-                    .disabled(&self.desk.off)
-                    .limits(limits),
-            )?;
-            self.effort.searches += 1;
-            spend(self.planner)?;
-            if let Some(answer) = self.planner.resume(0, self.host)? {
-                return Ok(read(answer));
+            return self.search_afresh(goal, origin, explain, false);
+        };
+        let search = &mut self.mind.suspended[index];
+        if let Progress::Running(planner) = &mut search.progress {
+            // Its memory is warm, and the workspace's went with it.
+            std::mem::swap(&mut **planner, self.planner);
+            let found = self.advance(explain);
+            let progress = &mut self.mind.suspended[index].progress;
+            match (found?, &mut *progress) {
+                (Some(found), _) => *progress = Progress::Done(found),
+                (None, Progress::Running(planner)) => std::mem::swap(&mut **planner, self.planner),
+                (None, Progress::Done(_)) => {}
             }
-            let (goal, off, planner) =
-                (goal.condition().clone(), self.desk.off.clone(), std::mem::take(self.planner));
+        }
+        let search = &self.mind.suspended[index];
+        match &search.progress {
+            Progress::Running(_) => return Err(Halt::OutOfTime),
+            Progress::Done(Ok(route)) => {
+                if let Some(route) = self.check(goal, origin, route.clone().actions())? {
+                    return Ok(Ok(route));
+                }
+            }
+            // In a world that never rests, the second word has to do for now.
+            Progress::Done(Err(obstacle)) if !search.outdated || search.is_repeat => {
+                self.used_outdated |= search.outdated;
+                return Ok(Err(obstacle.clone()));
+            }
+            Progress::Done(Err(_)) => {}
+        }
+        self.mind.suspended.remove(index);
+        self.search_afresh(goal, origin, explain, true)
+    }
+
+    fn search_afresh(
+        &mut self,
+        goal: &Goal,
+        origin: Origin,
+        explain: bool,
+        is_repeat: bool,
+    ) -> Result<Found, Halt> {
+        if !self.may_search {
+            return Err(Halt::OutOfTime);
+        }
+        let state = origin.state(&self.mind.belief.state, &self.desk.states);
+        let limits = Limits { expansions: self.book.settings.max_expansions, ..Limits::default() };
+        let query = goal.query(state).multipliers(&self.desk.multipliers).disabled(&self.desk.off);
+        self.planner.start(query.limits(limits))?;
+        self.effort.searches += 1;
+        let found = self.advance(explain)?;
+        if found.is_none() || is_repeat || !self.mind.suspended.is_empty() {
+            let running = || Progress::Running(Box::new(std::mem::take(self.planner)));
+            let progress = found.clone().map_or_else(running, Progress::Done);
+            let (goal, off) = (goal.condition().clone(), self.desk.off.clone());
             self.mind.suspended.push(Suspended {
                 goal,
                 off,
                 origin,
-                planner: Box::new(planner),
+                progress,
+                is_repeat,
                 outdated: false,
             });
-            return Err(Halt::OutOfTime);
-        };
-        let search = &mut self.mind.suspended[index];
-        let found = search.planner.resume(0, self.host)?.map(read).ok_or(Halt::OutOfTime)?;
-        let outdated = search.outdated;
-        match found {
-            Ok(route) => {
-                if let Some(route) = self.check(goal, origin, route.actions())? {
-                    return Ok(Ok(route));
-                }
-                self.mind.suspended.remove(index);
-                self.search(goal, origin, explain)
-            }
-            Err(obstacle) => {
-                self.used_outdated |= outdated;
-                Ok(Err(obstacle))
-            }
         }
+        found.ok_or(Halt::OutOfTime)
+    }
+
+    /// Spends what is left of the allowance on the planner's search.
+    fn advance(&mut self, explain: bool) -> Result<Option<Found>, Halt> {
+        let before = self.planner.expanded();
+        let obstacle = |reason, why: &dyn ToString| Obstacle {
+            reason,
+            text: explain.then(|| why.to_string()),
+        };
+        let found = self.planner.resume(*self.allowance, self.host)?.map(|answer| match answer {
+            Answer::Solved(plan) => Ok(Route::of(plan)),
+            Answer::AlreadyMet => Ok(Route::default()),
+            Answer::Impossible(why) => Err(obstacle(Reason::NoPlan, why)),
+            Answer::Limit(limit) => Err(obstacle(Reason::SearchLimit, limit)),
+        });
+        let spent = self.planner.expanded() - before;
+        self.effort.expansions += spent;
+        *self.allowance = self.allowance.saturating_sub(spent);
+        Ok(found)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{
     Decision, Ending, Figures, Reason, Strategy,
     aim::CompiledAim,
     belief::describe_arguments,
-    episode::{Approval, Doubt, Episode, Phase, UnderWay},
+    episode::{Approval, Doubt, Episode, Phase, Route, UnderWay},
 };
 
 /// A step whose multiplier has grown by this factor since it was planned is planned again.
@@ -21,9 +21,7 @@ impl Turn<'_> {
         episode: &mut Episode,
         aim: &CompiledAim,
     ) -> Result<Option<Signal>, Halt> {
-        if episode.ending.is_none() {
-            episode.ending = self.reason_to_end(episode, aim)?;
-        }
+        episode.ending = self.reason_to_end(episode, aim)?;
         if episode.ending.is_some() {
             return Ok(None);
         }
@@ -31,10 +29,10 @@ impl Turn<'_> {
         if episode.unverified {
             self.lay_out_rules(episode)?;
             episode.unchecked |=
-                self.check(&aim.goal, Origin::Now, episode.route.actions())?.is_none();
+                self.priced(&aim.goal, Origin::Now, episode.route.actions())?.is_none();
             episode.unverified = false;
         }
-        if !self.planned {
+        if episode.unchecked || !episode.vetted {
             self.raise_doubts(episode, next.as_ref());
         }
         match episode.doubt {
@@ -42,12 +40,12 @@ impl Turn<'_> {
             Doubt::Changed(reason) => self.reconsider(episode, aim, reason)?,
             Doubt::Failed(action) => self.after_failure(episode, aim, action)?,
         }
-        (episode.doubt, episode.unchecked) = (Doubt::None, false);
+        (episode.doubt, episode.unchecked, episode.vetted) = (Doubt::None, false, true);
         if episode.ending.is_some() {
             return Ok(None);
         }
         if !self.make_available(episode, aim)? {
-            return Ok(episode.ending.is_none().then_some(Signal::Wait));
+            return Ok(Some(Signal::Wait));
         }
         if let Some((reason, worth)) = Self::overspends(episode, aim, &episode.route) {
             self.concede(
@@ -59,7 +57,10 @@ impl Turn<'_> {
             return Ok(None);
         }
         episode.meter.progress(episode.route.declared());
-        let Some(action) = episode.route.next() else { return Ok(Some(Signal::Wait)) };
+        let Some(action) = episode.route.next() else {
+            self.concede(episode, Reason::NoPlan, None, Figures::default());
+            return Ok(None);
+        };
         let estimate = match next.filter(|(estimated, _)| *estimated == action) {
             Some((_, estimate)) => estimate,
             None => self.estimate(action)?.1,
@@ -72,10 +73,14 @@ impl Turn<'_> {
         episode: &Episode,
         aim: &CompiledAim,
     ) -> Result<Option<(Ending, Reason)>, Halt> {
-        let is_unwanted =
-            self.mind.pursuits.iter().any(|p| p.aim.spec.name == episode.aim && p.priority <= 0.0);
-        Ok(if aim.goal.is_met(&self.mind.belief.state) {
+        let is_unwanted = self.mind.pursuit(&episode.aim).is_some_and(|own| own.priority <= 0.0);
+        // The step that was to make way for another aim may have finished the job.
+        Ok(if episode.ending.is_some_and(|(_, reason)| reason != Reason::Preempted) {
+            episode.ending
+        } else if aim.goal.is_met(&self.mind.belief.state) {
             Some((Ending::Done, Reason::GoalMet))
+        } else if episode.ending.is_some() {
+            episode.ending
         } else if is_unwanted {
             Some((Ending::Abandoned, Reason::Cancelled))
         } else if episode.stops > self.book.settings.max_revisions {
@@ -107,12 +112,20 @@ impl Turn<'_> {
         }
     }
 
+    pub(super) fn is_held_up(&self, route: &Route) -> bool {
+        self.mind
+            .terms
+            .as_ref()
+            .zip(route.next())
+            .is_some_and(|(terms, next)| terms.unavailable.contains(&next))
+    }
+
     /// Sees to it that the next step can start now, and says whether it can.
     fn make_available(&mut self, episode: &mut Episode, aim: &CompiledAim) -> Result<bool, Halt> {
-        let Some(terms) = &self.mind.terms else { return Ok(true) };
-        if !episode.route.next().is_some_and(|next| terms.unavailable.contains(&next)) {
+        let Some(terms) = self.mind.terms.as_ref().filter(|_| self.is_held_up(&episode.route))
+        else {
             return Ok(true);
-        }
+        };
         let (unavailable, steps) =
             (terms.unavailable.clone(), episode.route.actions().collect::<Vec<_>>());
         self.lay_out(episode)?;
@@ -128,9 +141,7 @@ impl Turn<'_> {
                 return Ok(true);
             }
         }
-        let may_revise = self.book.settings.strategy != Strategy::Decomposition
-            && episode.meter.revisions < self.book.settings.max_revisions;
-        if may_revise
+        if self.revision_bar(episode).is_none()
             && let Ok(route) =
                 self.without(unavailable, |turn| turn.search(&aim.goal, Origin::Now, false))?
             && self.objection(episode, aim, &route).is_none()
@@ -164,7 +175,7 @@ impl Turn<'_> {
         let mut figures =
             Figures { success_rate: Some(estimate.success_rate), ..Figures::default() };
         match (danger, episode.approval) {
-            (Some(_), Some(Approval::Asked(asked))) if asked == id => return Signal::Wait,
+            (_, Some(Approval::Asked(asked))) if asked == id => return Signal::Wait,
             (Some(reason), approval) if approval != Some(Approval::Given(id)) => {
                 episode.approval = Some(Approval::Asked(id));
                 (figures.risk, figures.confidence) = (Some(risk), Some(estimate.low));
@@ -178,7 +189,12 @@ impl Turn<'_> {
         let success_rate = estimate.success_rate;
         episode.under_way =
             Some(UnderWay { leg, phase: Phase::Running, deadline, report: None, success_rate });
-        episode.situation.clone_from(&self.desk.situation);
+        if episode.situation.is_empty() {
+            episode.situation = self.desk.situation.clone();
+        } else {
+            // The tick is over, so the desk can have the old one's memory.
+            std::mem::swap(&mut episode.situation, &mut self.desk.situation);
+        }
         match &mut self.mind.before {
             Some(before) => (**before).clone_from(&self.mind.belief.state),
             None => self.mind.before = Some(Box::new(self.mind.belief.state.clone())),

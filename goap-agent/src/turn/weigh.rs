@@ -9,7 +9,7 @@ use super::{Halt, Turn, search::Origin};
 use crate::{
     Decision, Ending, Figures, OnFailure, Reason, Strategy,
     aim::CompiledAim,
-    episode::{Episode, Route},
+    episode::{Approval, Episode, Route},
 };
 
 /// With no stated value, retries are weighed against this many times the first plan's cost.
@@ -27,50 +27,79 @@ impl Turn<'_> {
     ) -> Result<(), Halt> {
         self.lay_out(episode)?;
         let kept = self.check(&aim.goal, Origin::Now, episode.route.actions())?;
-        let may_revise = self.revision_bar(episode).is_none();
-        let found = match (&kept, may_revise) {
-            (_, false) => None,
-            (None, true) => Some(self.plan(episode, aim, Origin::Now)?),
-            (Some(_), true) => match self.search(&aim.goal, Origin::Now, false) {
-                Err(Halt::OutOfTime) => None,
-                found => Some(found?),
+        let bar = self.revision_bar(episode);
+        if let Some(kept) = kept {
+            return self.improve(episode, aim, kept, reason);
+        }
+        let mut figures = Figures::default();
+        let choice = match bar
+            .map_or_else(|| self.plan(episode, aim, Origin::Now).map(Ok), |bar| Ok(Err(bar)))?
+        {
+            Err(bar) => Err(bar),
+            Ok(Err(obstacle)) => {
+                figures.obstacle = obstacle.text;
+                Err(obstacle.reason)
+            }
+            Ok(Ok(route)) => match self.objection(episode, aim, &route) {
+                None => Ok(route),
+                Some((objection, worth)) => {
+                    (figures.plan_cost, figures.worth) = (Some(route.expected()), Some(worth));
+                    self.untried(episode, aim)?.ok_or(objection)
+                }
             },
         };
-        let persist_cost = kept.as_ref().map(Route::expected);
-        let mut figures = Figures { persist_cost, ..Figures::default() };
-        if kept.is_none() && !matches!(reason, Reason::UnexpectedAnswer | Reason::Refused) {
+        if !matches!(reason, Reason::UnexpectedAnswer | Reason::Refused) {
             episode.meter.fault(episode.route.declared());
         }
-        match (found, kept) {
-            (Some(Ok(route)), _)
-                if persist_cost.is_none_or(|kept| route.expected() < kept * GAIN) =>
-            {
-                match self.objection(episode, aim, &route) {
-                    None => self.revise(episode, route, reason, None, figures),
-                    Some(_) if persist_cost.is_some() => {}
-                    Some((objection, worth)) => {
-                        (figures.plan_cost, figures.worth) = (Some(route.expected()), Some(worth));
-                        self.concede(episode, objection, None, figures);
-                    }
-                }
-            }
-            (_, Some(kept)) => {
-                episode.route = kept;
-                if reason == Reason::LowEfficiency {
-                    self.tell(episode, (Decision::Persist, Reason::CheapestPlan), None, figures);
-                    episode.meter.restart(episode.to_go());
-                }
-            }
-            (Some(Err(obstacle)), None) => {
-                figures.obstacle = obstacle.text;
-                let reason = if reason == Reason::Refused { reason } else { obstacle.reason };
-                self.concede(episode, reason, None, figures);
-            }
-            (_, None) => {
-                self.concede(episode, self.revision_bar(episode).unwrap_or(reason), None, figures);
-            }
+        match choice {
+            Ok(route) => self.revise(episode, route, reason, None, figures),
+            Err(_) if reason == Reason::Refused => self.concede(episode, reason, None, figures),
+            Err(cause) => self.concede(episode, cause, None, figures),
         }
         Ok(())
+    }
+
+    /// Swaps a plan that still works for a cheaper one, if there is the time to find it.
+    fn improve(
+        &mut self,
+        episode: &mut Episode,
+        aim: &CompiledAim,
+        kept: Route,
+        reason: Reason,
+    ) -> Result<(), Halt> {
+        let found = match self
+            .revision_bar(episode)
+            .is_none()
+            .then(|| self.search(&aim.goal, Origin::Now, false))
+        {
+            None | Some(Err(Halt::OutOfTime)) => None,
+            Some(found) => found?.ok(),
+        };
+        let why = if found.is_some() { Reason::CheapestPlan } else { Reason::PlanStillWorks };
+        let figures = Figures { persist_cost: Some(kept.expected()), ..Figures::default() };
+        let better = found.filter(|route| {
+            route.expected() < kept.expected() * GAIN
+                && !self.is_held_up(route)
+                && self.objection(episode, aim, route).is_none()
+        });
+        episode.route = kept;
+        if let Some(route) = better {
+            self.revise(episode, route, reason, None, figures);
+        } else if reason == Reason::LowEfficiency {
+            self.tell(episode, (Decision::Persist, why), None, figures);
+            episode.meter.restart(episode.to_go());
+        }
+        Ok(())
+    }
+
+    /// The best route through no action in trouble, if it is worth following.
+    fn untried(&mut self, episode: &Episode, aim: &CompiledAim) -> Result<Option<Route>, Halt> {
+        if episode.troubles.is_empty() {
+            return Ok(None);
+        }
+        let troubled = episode.troubles.iter().map(|trouble| trouble.action);
+        let found = self.without(troubled, |turn| turn.plan(episode, aim, Origin::Now))?;
+        Ok(found.ok().filter(|route| self.objection(episode, aim, route).is_none()))
     }
 
     pub(super) fn after_failure(
@@ -119,12 +148,7 @@ impl Turn<'_> {
             options.into_iter().find(|(route, _)| self.objection(episode, aim, route).is_none());
         // No way through an action in trouble is worth it, but an untried one always is.
         if choice.is_none() && bar.is_none() && episode.troubles.len() > 1 {
-            let troubled = episode.troubles.iter().map(|trouble| trouble.action);
-            let untried =
-                self.without(troubled, |turn| turn.search(&aim.goal, Origin::Now, false))?;
-            let untried =
-                untried.ok().filter(|route| self.objection(episode, aim, route).is_none());
-            choice = untried.map(|route| (route, Some(Reason::FullReplan)));
+            choice = self.untried(episode, aim)?.map(|route| (route, Some(Reason::FullReplan)));
         }
         match choice {
             Some((route, None)) => {
@@ -142,11 +166,7 @@ impl Turn<'_> {
             Some((route, Some(reason))) => {
                 if reason != Reason::WorldChanged {
                     self.harvest(episode, aim, Some(action), &self.names(&route));
-                    episode.opened.extend(
-                        self.finer_actions(action)
-                            .filter(|f| !episode.opened.contains(f))
-                            .collect::<Vec<_>>(),
-                    );
+                    episode.opened.extend(self.finer_actions(action));
                 }
                 self.revise(episode, route, reason, Some(action), figures);
             }
@@ -166,7 +186,7 @@ impl Turn<'_> {
     }
 
     /// Why the plan may not change, if it may not.
-    fn revision_bar(&self, episode: &Episode) -> Option<Reason> {
+    pub(super) fn revision_bar(&self, episode: &Episode) -> Option<Reason> {
         match &self.book.settings {
             settings if settings.strategy == Strategy::Decomposition => Some(Reason::PlanBroken),
             settings => (episode.meter.revisions >= settings.max_revisions)
@@ -224,11 +244,9 @@ impl Turn<'_> {
 
     /// Takes up a route, with any finer actions in it.
     pub(super) fn follow(&self, episode: &mut Episode, route: Route) {
-        for action in route.actions().filter(|&action| self.book.play(action).depth > 0) {
-            if !episode.opened.contains(&action) {
-                episode.opened.push(action);
-            }
-        }
+        episode.opened.extend(route.actions().filter(|&action| self.book.play(action).depth > 0));
+        // An approval was given for a step of the old plan. A question stands while it is still apt.
+        episode.approval.take_if(|approval| route.next().map(Approval::Asked) != Some(*approval));
         episode.route = route;
     }
 

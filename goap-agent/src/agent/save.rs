@@ -7,11 +7,11 @@ use goap_core::{ActionId, State, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Agent, AgentError, Aim, Playbook,
-    agent::Terms,
+    Agent, AgentError, Aim, Playbook, Reason,
     aim::{Pursuit, Standing},
     belief::{Belief, Sensed},
     episode::Episode,
+    mind::Terms,
 };
 
 const FORMAT: u32 = 1;
@@ -140,8 +140,10 @@ impl Agent {
             }
             if let Some(pursuit) = index.map(|index| &mut mind.pursuits[index]) {
                 // The domain may offer a plan now that it did not then.
-                pursuit.standing =
-                    if old.standing == Standing::NoPlan { Standing::Open } else { old.standing };
+                pursuit.standing = match old.standing {
+                    Standing::Blocked { reason: Reason::NoPlan, .. } => Standing::Open,
+                    standing => standing,
+                };
                 pursuit.priority =
                     if old.priority == old.aim.priority { pursuit.priority } else { old.priority };
             }
@@ -178,7 +180,7 @@ impl Agent {
     /// As for `resume`; the agent is then unchanged.
     pub fn adopt(&mut self, playbook: &Playbook) -> Result<(), AgentError> {
         *self = Self::resume(playbook, &self.save())?;
-        self.mind.unsettle();
+        self.mind.rethink();
         Ok(())
     }
 }

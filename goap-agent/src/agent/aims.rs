@@ -1,0 +1,82 @@
+use goap_core::{PlanError, State};
+
+use crate::{
+    Agent, AgentError, Aim, Ending, Reason,
+    aim::{Pursuit, Standing, check_priority},
+};
+
+/// What the agent is to pursue.
+impl Agent {
+    /// Calls off the episode, if there is one. Its aim is left alone until
+    /// [`restart`](Self::restart) or [`pursue`](Self::pursue).
+    pub fn cancel(&mut self) {
+        let Some(episode) = &mut self.mind.episode else { return };
+        episode.ending = Some((Ending::Abandoned, Reason::Cancelled));
+        let aim = episode.aim.clone();
+        if let Some(pursuit) = self.mind.pursuit_mut(&aim) {
+            pursuit.standing = Standing::Dropped;
+        }
+        self.mind.quiet_until = None;
+    }
+
+    /// Starts afresh in this state, with every aim open. An unfinished episode is dropped, and the
+    /// host stops its action, which counts against nothing.
+    ///
+    /// # Errors
+    /// The state is of another domain.
+    pub fn restart(&mut self, state: &State) -> Result<(), AgentError> {
+        if state.domain() != self.playbook.domain() {
+            return Err(PlanError::OtherDomain.into());
+        }
+        let mind = &mut self.mind;
+        mind.belief.state.clone_from(state);
+        mind.belief.age();
+        mind.pursuits.iter_mut().for_each(|pursuit| pursuit.standing = Standing::Open);
+        mind.suspended.clear();
+        (mind.episode, mind.before, mind.quiet_until) = (None, None, None);
+        Ok(())
+    }
+
+    /// Gives this agent an aim, in place of any with the same name.
+    ///
+    /// # Errors
+    /// The aim does not fit the domain.
+    pub fn pursue(&mut self, aim: Aim) -> Result<(), AgentError> {
+        let known = self
+            .playbook
+            .0
+            .aims
+            .iter()
+            .chain(self.mind.pursuits.iter().map(|pursuit| &pursuit.aim));
+        let known = known.into_iter().find(|known| known.spec == aim).cloned();
+        let pursuit = Pursuit::new(known.map_or_else(|| aim.compile(self.playbook.domain()), Ok)?);
+        let (mind, spec) = (&mut self.mind, &pursuit.aim.spec);
+        match mind.pursuits.iter_mut().find(|old| old.aim.spec.name == spec.name) {
+            Some(old) => {
+                let episode = mind.episode.as_mut().filter(|episode| episode.aim == spec.name);
+                if let Some(episode) = episode.filter(|_| old.aim.spec.condition != spec.condition)
+                {
+                    episode.ending = Some((Ending::Abandoned, Reason::Cancelled));
+                }
+                *old = pursuit;
+            }
+            None => mind.pursuits.push(pursuit),
+        }
+        mind.quiet_until = None;
+        Ok(())
+    }
+
+    /// Changes an aim's priority, or utility. At 0 or below it is not pursued.
+    ///
+    /// # Errors
+    /// The agent has no such aim, or the priority is not finite.
+    pub fn set_priority(&mut self, aim: &str, priority: f64) -> Result<(), AgentError> {
+        check_priority(priority)?;
+        let pursuit = self.mind.pursuits.iter_mut().find(|pursuit| pursuit.aim.spec.name == aim);
+        let pursuit = pursuit.ok_or_else(|| AgentError::UnknownAim(aim.into()))?;
+        if std::mem::replace(&mut pursuit.priority, priority) != priority {
+            self.mind.quiet_until = None;
+        }
+        Ok(())
+    }
+}

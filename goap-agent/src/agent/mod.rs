@@ -1,0 +1,163 @@
+mod aims;
+mod save;
+mod terms;
+mod view;
+
+use goap_cbr::{Context, Time};
+use goap_core::{ActionId, FactKey, Host, Value};
+pub use save::SavedAgent;
+
+use crate::{
+    AgentError, Order, Playbook, Reason, Remember, Report, Workspace,
+    aim::Pursuit,
+    belief::Belief,
+    episode::{Approval, Doubt, Episode},
+    error::ensure_cost,
+    mind::Mind,
+    turn::{Signal, Turn},
+};
+
+/// One agent: what it believes, what it wants, and how far it has got.
+///
+/// Each round, [`report`](Self::report) an action that is over, [`sense`](Self::sense) the world
+/// as it is after that, and [`tick`](Self::tick).
+#[derive(Clone, Debug)]
+pub struct Agent {
+    pub(crate) playbook: Playbook,
+    pub(crate) mind: Mind,
+}
+
+impl Agent {
+    /// An agent with the playbook's aims, which takes the world to be as the domain declares it.
+    pub fn new(playbook: &Playbook) -> Self {
+        let mind = Mind {
+            belief: Belief::new(playbook.domain().initial_state()),
+            context: Context::new(),
+            pursuits: playbook.0.aims.iter().cloned().map(Pursuit::new).collect(),
+            episode: None,
+            before: None,
+            terms: None,
+            suspended: Vec::new(),
+            quiet_until: None,
+        };
+        Self { playbook: playbook.clone(), mind }
+    }
+
+    /// Takes in what happened since the last tick, and says what to do. With nothing to decide it
+    /// returns at once, and allocates nothing.
+    ///
+    /// # Errors
+    /// A cost function misbehaves, or a number leaves its range. The agent can be ticked again.
+    #[inline]
+    pub fn tick(
+        &mut self,
+        now: impl Into<Time>,
+        memory: &mut impl Remember,
+        workspace: &mut Workspace,
+    ) -> Result<Order<'_>, AgentError> {
+        self.tick_with(now, memory, workspace, Host::new())
+    }
+
+    /// As [`tick`](Self::tick), lending data to cost functions, or a veto.
+    ///
+    /// # Errors
+    /// As for `tick`.
+    #[inline]
+    pub fn tick_with(
+        &mut self,
+        now: impl Into<Time>,
+        memory: &mut impl Remember,
+        workspace: &mut Workspace,
+        host: Host<'_>,
+    ) -> Result<Order<'_>, AgentError> {
+        let now = now.into();
+        workspace.events.clear();
+        let signal = if self.wants_tick(now) {
+            Turn::take(&self.playbook.0, &mut self.mind, memory, workspace, now, host)?
+        } else if self.mind.episode.is_some() {
+            Signal::Wait
+        } else {
+            Signal::Idle
+        };
+        self.mind.belief.age();
+        let action = |id| self.playbook.0.action(id);
+        Ok(match signal {
+            Signal::Idle => Order::Idle,
+            Signal::Wait => Order::Wait,
+            Signal::Thinking => Order::Thinking,
+            Signal::Start(id) => Order::Start(action(id)?),
+            Signal::Stop(id) => Order::Stop(action(id)?),
+            Signal::Escalate(id) => Order::Escalate(action(id)?),
+            Signal::Ended(summary) => Order::Ended(summary),
+        })
+    }
+
+    /// Whether a tick at this time would have anything to decide.
+    #[inline]
+    pub fn wants_tick(&self, now: impl Into<Time>) -> bool {
+        self.mind.quiet_until.is_none_or(|until| now.into() >= until)
+    }
+
+    /// Tells the agent a fact's present value. Giving the same value again costs next to nothing.
+    ///
+    /// # Errors
+    /// The domain has no such fact, or the value does not fit it.
+    #[inline]
+    pub fn sense<'a>(
+        &mut self,
+        fact: impl FactKey,
+        value: impl Into<Value<'a>>,
+    ) -> Result<(), AgentError> {
+        let fact = fact.find(self.playbook.domain())?;
+        if self.mind.belief.sense(fact, value.into())? {
+            self.mind.notice(fact);
+        }
+        Ok(())
+    }
+
+    /// Says how the action under way ended. After a success, the agent takes the action's effects
+    /// for granted, except on facts that are sensed before the next tick.
+    ///
+    /// # Errors
+    /// No action is under way, its outcome is already reported, or the cost is negative or not finite.
+    pub fn report(&mut self, report: impl Into<Report>) -> Result<(), AgentError> {
+        let report = report.into();
+        ensure_cost("a reported cost", report.cost.unwrap_or(0.0))?;
+        let step = self.mind.episode.as_mut().and_then(|episode| episode.under_way.as_mut());
+        step.filter(|step| step.report.is_none()).ok_or(AgentError::NothingUnderWay)?.report =
+            Some(report);
+        self.mind.quiet_until = None;
+        Ok(())
+    }
+
+    /// Lets the escalated step run, once.
+    ///
+    /// # Errors
+    /// No step is waiting for approval.
+    pub fn approve(&mut self) -> Result<(), AgentError> {
+        let (episode, action) = self.answer_escalation()?;
+        episode.approval = Some(Approval::Given(action));
+        Ok(())
+    }
+
+    /// Rules the escalated step's action out for the rest of the episode. It counts against nothing.
+    ///
+    /// # Errors
+    /// No step is waiting for approval.
+    pub fn refuse(&mut self) -> Result<(), AgentError> {
+        let (episode, action) = self.answer_escalation()?;
+        episode.approval = None;
+        episode.refused.push(action);
+        episode.doubt(Doubt::Changed(Reason::Refused));
+        Ok(())
+    }
+
+    fn answer_escalation(&mut self) -> Result<(&mut Episode, ActionId), AgentError> {
+        let episode = self.mind.episode.as_deref_mut().ok_or(AgentError::NothingToApprove)?;
+        let Some(Approval::Asked(action)) = episode.approval else {
+            return Err(AgentError::NothingToApprove);
+        };
+        self.mind.quiet_until = None;
+        Ok((episode, action))
+    }
+}

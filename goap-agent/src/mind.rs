@@ -1,0 +1,84 @@
+//! All of an agent that changes.
+
+use goap_cbr::{Context, Name, Time};
+use goap_core::{ActionId, FactId, State};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Reason,
+    aim::Pursuit,
+    belief::Belief,
+    episode::{Doubt, Episode},
+    turn::Suspended,
+};
+
+#[derive(Clone, Debug)]
+pub struct Mind {
+    pub belief: Belief,
+    pub context: Context,
+    pub pursuits: Vec<Pursuit>,
+    pub episode: Option<Box<Episode>>,
+    /// The state when the action under way started.
+    pub before: Option<Box<State>>,
+    pub terms: Option<Box<Terms>>,
+    pub suspended: Vec<Suspended>,
+    /// Before this time, and unless the host says something, there is nothing to decide.
+    pub quiet_until: Option<Time>,
+}
+
+/// What the host has laid down for this agent.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Terms {
+    pub forbidden: Vec<ActionId>,
+    pub unavailable: Vec<ActionId>,
+    pub costs: Vec<(ActionId, f64)>,
+    pub oracle: Option<(usize, f64)>,
+}
+
+impl Mind {
+    /// Follows up a fact that has changed.
+    pub fn notice(&mut self, fact: FactId) {
+        let (mut matters, mut matters_now) = (false, false);
+        for pursuit in self.pursuits.iter_mut().filter(|pursuit| pursuit.aim.goal.depends_on(fact))
+        {
+            pursuit.wake();
+            matters = true;
+            matters_now |=
+                self.episode.as_ref().is_some_and(|episode| episode.aim == pursuit.aim.spec.name);
+        }
+        if matters {
+            self.quiet_until = None;
+            self.suspended.iter_mut().for_each(|search| search.outdated = true);
+        }
+        if let Some(episode) = self.episode.as_mut().filter(|_| matters_now) {
+            episode.unchecked = true;
+        }
+    }
+
+    /// The costs or the rules have changed, so that no earlier search or verdict stands.
+    pub fn rethink(&mut self) {
+        self.suspended.clear();
+        self.pursuits.iter_mut().for_each(Pursuit::wake);
+        self.quiet_until = None;
+        if let Some(episode) = &mut self.episode {
+            episode.unchecked = true;
+            episode.doubt(Doubt::Changed(Reason::WorldChanged));
+        }
+    }
+
+    /// What was learned may price the plan otherwise now. A running action is left in peace.
+    pub fn notice_features(&mut self) {
+        if let Some(episode) = &mut self.episode {
+            episode.doubt(Doubt::Changed(Reason::WorldChanged));
+            self.quiet_until = self.quiet_until.filter(|_| episode.under_way.is_some());
+        }
+    }
+
+    pub fn pursuit(&self, aim: &Name) -> Option<&Pursuit> {
+        self.pursuits.iter().find(|pursuit| pursuit.aim.spec.name == *aim)
+    }
+
+    pub fn pursuit_mut(&mut self, aim: &Name) -> Option<&mut Pursuit> {
+        self.pursuits.iter_mut().find(|pursuit| pursuit.aim.spec.name == *aim)
+    }
+}
