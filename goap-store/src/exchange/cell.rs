@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use goap_cbr::Feature;
 
-use super::numbers::Numbers;
+use super::numbers::{Numbers, has_unit};
 
 /// Stands before a case's id, so that no spreadsheet takes its digits for a number.
 pub(super) const ID_PREFIX: &str = "id:";
@@ -72,5 +72,16 @@ pub(super) fn read_feature(cell: &str, numbers: &mut Numbers) -> Result<Option<F
     let list = || trimmed.starts_with('[').then(|| serde_json::from_str(trimmed).ok()).flatten();
     let value = numbers.read(trimmed)?.map(Feature::from);
     let value = value.or_else(|| flag(trimmed).map(Feature::from)).or_else(list);
+    if value.is_none() && has_unit(trimmed) {
+        return Err(format!(
+            "`{trimmed}` has a unit; move that to the heading, or start the cell with an \
+             apostrophe if it is a name"
+        ));
+    }
+    if trimmed.starts_with('#') && trimmed.ends_with(['!', '?']) {
+        return Err(format!(
+            "`{trimmed:.40}` is a spreadsheet's error; correct it or leave it empty"
+        ));
+    }
     Ok(Some(value.unwrap_or_else(|| Feature::from(&*text(cell)))))
 }

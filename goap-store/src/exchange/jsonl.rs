@@ -66,7 +66,7 @@ impl Store {
                     import.add(case, at.is_some(), line)?;
                 }
                 Err(error) => {
-                    let cause = |_| fail(error.to_string().replace(" line 1 column ", " column "));
+                    let cause = |_| fail(describe(&error));
                     let RecordLine { collection, key, version, mut value } =
                         serde_json::from_str(text).map_err(cause)?;
                     let value = value.pop().map(|value| value.get().into());
@@ -96,6 +96,11 @@ impl Store {
         out.flush()?;
         Ok(exported)
     }
+}
+
+fn describe(error: &serde_json::Error) -> String {
+    let hint = if error.is_data() { "" } else { "; a line is one JSON object, then a line feed" };
+    error.to_string().replace(" line 1 column ", " column ") + hint
 }
 
 fn write_line(out: &mut impl Write, value: &impl Serialize) -> Result<()> {

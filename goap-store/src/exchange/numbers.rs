@@ -20,7 +20,7 @@ impl Numbers {
 
     /// The cell's number, or `None` if it holds something else.
     pub(super) fn read(&mut self, cell: &str) -> Result<Option<f64>, String> {
-        if !cell.starts_with(|first: char| first.is_ascii_digit() || "+-−.,".contains(first)) {
+        if !cell.starts_with(|first: char| first.is_ascii_digit() || "+-−.,(".contains(first)) {
             return Ok(None);
         }
         self.survey(cell);
@@ -45,7 +45,21 @@ fn parse(cell: &str, mark: DecimalMark) -> Option<f64> {
     if let Some(share) = cell.strip_suffix('%') {
         return parse_plain(share.trim_end(), mark).map(|percent| percent / 100.0);
     }
-    parse_plain(cell, mark)
+    // Accountants write a negative number as (3.5) or 3.5-.
+    let bracketed = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    match bracketed.or_else(|| cell.strip_suffix('-')) {
+        Some(debt) => parse_plain(debt, mark).filter(|debt| *debt >= 0.0).map(|debt| -debt),
+        None => parse_plain(cell, mark),
+    }
+}
+
+/// Whether a cell is an amount of money, or a number with a short unit such as `12 kg`.
+pub(super) fn has_unit(cell: &str) -> bool {
+    let number = match cell.rsplit_once([' ', '\u{a0}']) {
+        Some((number, unit)) if unit.chars().count() <= 3 => number,
+        _ => cell.trim_matches(['$', '€', '£', '¥', ' ']),
+    };
+    number.len() < cell.len() && readings(number) != [None, None]
 }
 
 fn parse_plain(cell: &str, mark: DecimalMark) -> Option<f64> {

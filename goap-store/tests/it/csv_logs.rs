@@ -55,6 +55,8 @@ fn what_is_unclear_is_named() {
         ("action,outcome,x\na,ok,\"b\nc,ok,d", "line 2: a quote is opened"),
         ("action,outcome,Outcome\na,ok,fail", "line 1: two columns are headed `Outcome`"),
         ("name;outcome\na;ok", "line 1: no column is headed `action`"),
+        ("action,outcome,x\na,ok,12 kg", "line 2: in column `x`, `12 kg` has a unit"),
+        ("action,outcome,x\na,ok,#REF!", "line 2: in column `x`, `#REF!` is a spreadsheet"),
         (&scattered, "line 4: case 1111"),
     ] {
         let error = read(log).unwrap_err();
@@ -77,6 +79,13 @@ fn options_settle_a_log_with_its_own_names() {
     options.encoding = Some("windows-1252".into());
     let log = b"Row;Job;Exit;Ran;load\n1;caf\xe9;0;01/02/2026 09:30;1234,5\n2;lift;1;46066,625;";
     assert_eq!(read_with(log, &options), read(CLEAN));
+}
+
+#[test]
+fn a_cell_gives_its_own_kind() {
+    let cases = read("action,outcome,a,b,c,d,e,f\nx,ok,(3.5),2-,50%,007,'12,TRUE").unwrap();
+    let expected = r#"{"a":-3.5,"b":-2.0,"c":0.5,"d":"007","e":"12","f":true}"#;
+    assert_eq!(serde_json::to_string(&cases[0].context).unwrap(), expected);
 }
 
 #[test]
