@@ -6,6 +6,7 @@
 //! | [`cbr`] | Cases: what was tried, in what context, and how it went |
 //! | [`enrich`] | The [`Learner`](enrich::Learner), which turns cases into [`Multipliers`] |
 //! | `formats` | Problems in TOML and JSON files; the feature `formats`, on by default |
+//! | `store` | A memory file that outlives the process; the feature `store` |
 //! | `testing` | Checks for your own domains and cost functions; the feature `testing` |
 //! | [`prelude`] | The names that most programs use |
 //!
@@ -35,6 +36,8 @@ pub use goap_core::*;
 pub use goap_enrich as enrich;
 #[cfg(feature = "formats")]
 pub use goap_formats as formats;
+#[cfg(feature = "store")]
+pub use goap_store as store;
 
 /// The names that most programs use.
 pub mod prelude {

@@ -1,9 +1,10 @@
 //! Runs the Rust snippets of the README and of every page under `docs/` as doctests.
 
 macro_rules! pages {
-    ($($module:ident: $path:literal,)*) => {
+    ($($(#[$needs:meta])? $module:ident: $path:literal,)*) => {
         $(
             #[cfg(all(doctest, feature = "formats"))]
+            $(#[$needs])?
             #[doc = include_str!(concat!("../", $path))]
             mod $module {}
         )*
@@ -16,6 +17,8 @@ pages! {
     readme: "README.md",
     planning: "docs/planning.md",
     file_format: "docs/file-format.md",
+    #[cfg(feature = "store")]
+    memory: "docs/memory.md",
     cli: "docs/cli.md",
     protocol: "docs/protocol.md",
     performance: "docs/performance.md",

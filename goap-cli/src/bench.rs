@@ -6,12 +6,15 @@ use std::{
     time::{Duration, Instant},
 };
 
+use goap_agent::Playbook;
 use goap_core::{Answer, Limits, PlanError, Planner, State};
+use goap_enrich::Enrichment;
 use goap_formats::{Draft, Problem, load_states};
 use serde::Serialize;
 
 use crate::{
     error::Error,
+    learned::{Learned, LearnedArgs},
     limits::SizeLimits,
     output::{self, Exit},
     table::rounded,
@@ -28,6 +31,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    learned: LearnedArgs,
+    #[command(flatten)]
     limits: SizeLimits,
 }
 
@@ -43,6 +48,14 @@ struct Figures {
     mean_ns: f64,
 }
 
+/// The figures under learned costs, and those under the declared ones.
+#[derive(Serialize)]
+struct Comparison {
+    #[serde(flatten)]
+    after: Figures,
+    before: Figures,
+}
+
 pub fn run(args: &Args) -> Result<Exit, Error> {
     let draft = Draft::load(&args.file)?;
     let started = Instant::now();
@@ -53,18 +66,37 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         Some(path) => load_states(path, &problem.start)?,
         None => vec![problem.start.clone()],
     };
-    let figures =
-        Figures { setup_ns, ..measure(&problem, &states, args.limits.or(Limits::default()))? };
-    if args.json { output::json(&figures) } else { output::text(&figures) }?;
+    let (limits, learned) = (args.limits.or(Limits::default()), args.learned.load(&problem)?);
+    let before = Figures { setup_ns, ..measure(&problem, &states, limits, None)? };
+    if learned.is_some() {
+        let after = Figures { setup_ns, ..measure(&problem, &states, limits, learned.as_ref())? };
+        output::either(args.json, &Comparison { after, before })?;
+    } else {
+        output::either(args.json, &before)?;
+    }
     Ok(Exit::Success)
 }
 
-fn measure(problem: &Problem, states: &[State], limits: Limits) -> Result<Figures, PlanError> {
+fn measure(
+    problem: &Problem,
+    states: &[State],
+    limits: Limits,
+    learned: Option<&Learned>,
+) -> Result<Figures, PlanError> {
     let mut figures = Figures { plans: states.len(), ..Figures::default() };
     let started = Instant::now();
     let mut planner = Planner::new();
+    let mut learned = learned.map(|learned| (learned, Enrichment::new(&problem.domain)));
     for state in states {
-        let query = problem.goal.query(state).limits(limits);
+        let mut query = problem.goal.query(state).limits(limits);
+        if let Some((Learned { learner, context, at }, enrichment)) = &mut learned {
+            query = query.multipliers(learner.enrich_with(
+                enrichment,
+                context,
+                *at,
+                Playbook::describe_attempt,
+            ));
+        }
         let mut answer = planner.plan(query.disabled(&problem.exclusions()[0]))?;
         for excluded in &problem.exclusions()[1..] {
             if matches!(answer, Answer::Impossible(_)) {
@@ -84,6 +116,12 @@ fn measure(problem: &Problem, states: &[State], limits: Limits) -> Result<Figure
     }
     figures.mean_ns = started.elapsed().as_nanos() as f64 / states.len() as f64;
     Ok(figures)
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Before learning:\n{}\n\nAfter learning:\n{}", self.before, self.after)
+    }
 }
 
 impl fmt::Display for Figures {

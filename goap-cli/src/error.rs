@@ -1,4 +1,7 @@
-use std::io;
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
 use goap_core::{ModelError, PlanError};
 use goap_enrich::SettingsError;
@@ -24,10 +27,17 @@ pub enum Error {
     Agent(#[from] goap_agent::AgentError),
     #[error(transparent)]
     Goals(#[from] goap_formats::GoalsError),
+    #[error("{}: {}", .0.display(), .1)]
+    File(PathBuf, goap_store::Error),
     #[error("cannot read standard input: {0}")]
     Input(io::Error),
     #[error("cannot write to standard output: {0}")]
     Output(io::Error),
+}
+
+/// Names the memory file or the log that an error is about.
+pub fn in_file<E: Into<goap_store::Error>>(path: &Path) -> impl Fn(E) -> Error {
+    move |error| Error::File(path.into(), error.into())
 }
 
 impl Error {

@@ -1,8 +1,11 @@
 //! The `goap` command: arguments, printing and the line protocol.
 
 mod bench;
+mod change;
 mod error;
+mod learned;
 mod limits;
+mod memory;
 mod order;
 mod output;
 mod plan;
@@ -27,6 +30,8 @@ enum Command {
     Bench(bench::Args),
     /// Plan and learn for another program, one JSON request a line
     Serve(serve::Args),
+    /// Show, import, export, merge or prune a memory file
+    Memory(memory::Args),
     /// Print the JSON Schema of problem files
     Schema,
 }
@@ -37,6 +42,7 @@ impl Command {
             Self::Plan(args) => plan::run(&args),
             Self::Bench(args) => bench::run(&args),
             Self::Serve(args) => serve::run(&args),
+            Self::Memory(args) => memory::run(&args),
             Self::Schema => {
                 output::text(format_args!("{:#}", goap_formats::schema()))?;
                 Ok(Exit::Success)

@@ -38,6 +38,11 @@ pub fn json(value: &impl Serialize) -> Result<Pipe, Error> {
     send(&line)
 }
 
+/// Prints the value as JSON or as text.
+pub fn either(as_json: bool, value: &(impl Serialize + Display)) -> Result<Pipe, Error> {
+    if as_json { json(value) } else { text(value) }
+}
+
 fn send(lines: &[u8]) -> Result<Pipe, Error> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(lines).and_then(|()| stdout.flush()) {

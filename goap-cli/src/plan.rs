@@ -2,11 +2,13 @@
 
 use std::{mem::ManuallyDrop, ops::Range, path::PathBuf, time::Instant};
 
-use goap_core::Planner;
+use goap_core::{Planner, Query};
 use goap_formats::Problem;
 
 use crate::{
+    change::Change,
     error::Error,
+    learned::LearnedArgs,
     limits::SearchLimits,
     output::{self, Exit, printable},
     planning,
@@ -25,6 +27,8 @@ pub struct Args {
     #[arg(long)]
     order: bool,
     #[command(flatten)]
+    learned: LearnedArgs,
+    #[command(flatten)]
     limits: SearchLimits,
 }
 
@@ -33,12 +37,23 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     // The process ends next, and freeing a large domain piece by piece would only delay that.
     let problem = ManuallyDrop::new(Problem::load(&args.file)?);
     let limits = args.limits.after(started.elapsed());
-    let query = problem.goal.query(&problem.start);
-    let mut report = planning::plan(&problem, &mut Planner::new(), query, limits)?;
-    if args.order {
-        planning::add_order(&mut report, &problem.start)?;
-    }
-    if args.json { output::json(&report) } else { output::text(describe(&report)) }?;
+    let mut planner = Planner::new();
+    let mut search = |query: Query<'_>| {
+        let mut report = planning::plan(&problem, &mut planner, query, limits)?;
+        if args.order {
+            planning::add_order(&mut report, &problem.start)?;
+        }
+        Ok(report)
+    };
+    let report = if let Some(learned) = args.learned.load(&problem)? {
+        let change = Change::find(&problem, &learned, search)?;
+        output::either(args.json, &change)?;
+        change.after
+    } else {
+        let report = search(problem.goal.query(&problem.start))?;
+        if args.json { output::json(&report) } else { output::text(describe(&report)) }?;
+        report
+    };
     Ok(match report.outcome {
         Outcome::Solved(_) => Exit::Success,
         Outcome::NoPlan { .. } => Exit::NoPlan,
@@ -46,7 +61,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     })
 }
 
-fn describe(report: &Report<'_>) -> String {
+pub fn describe(report: &Report<'_>) -> String {
     match &report.outcome {
         Outcome::Solved(plan) if plan.steps.is_empty() => "The goal already holds.".into(),
         Outcome::Solved(plan) => format!(

@@ -1,6 +1,7 @@
 //! `goap serve`: reads requests, one a line, and answers each in turn.
 
 mod agents;
+mod knowledge;
 mod server;
 mod wire;
 
@@ -12,6 +13,7 @@ use std::{
 use goap_formats::{Problem, json};
 
 use self::{
+    knowledge::Knowledge,
     server::Server,
     wire::{Envelope, Head},
 };
@@ -28,13 +30,17 @@ const MAX_REQUEST_BYTES: usize = 8 << 20;
 pub struct Args {
     /// The problem, in TOML or JSON
     file: PathBuf,
+    /// Keep what is learned in this file, which is created if need be and may be shared
+    #[arg(long, value_name = "PATH")]
+    memory: Option<PathBuf>,
     #[command(flatten)]
     limits: SearchLimits,
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
     let problem = Problem::load(&args.file)?;
-    let mut server = Server::new(&problem, args.limits)?;
+    let knowledge = Knowledge::open(args.memory.as_deref(), problem.sections.learning.clone())?;
+    let mut server = Server::new(&problem, args.limits, knowledge)?;
     let mut input = io::stdin().lock();
     let mut line = Vec::new();
     while read_line(&mut input, &mut line).map_err(Error::Input)? {

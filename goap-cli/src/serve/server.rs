@@ -1,20 +1,19 @@
-use std::time::SystemTime;
-
-use goap_agent::{Memory, Playbook, Remember};
-use goap_cbr::{CaseRef, Context, Time};
+use goap_agent::{Playbook, Remember};
+use goap_cbr::{CaseRef, Context};
 use goap_core::{Planner, State};
-use goap_enrich::{Enrichment, Estimate, Learner, Query};
+use goap_enrich::{Enrichment, Learner, Query};
 use goap_formats::{Facts, Problem};
 
 use super::agents::{AgentRequest, Agents, Op};
-use super::wire::{EstimateRequest, PlanRequest, RecordRequest, Reply, Request};
-use crate::{error::Error, limits::SearchLimits, planning};
+use super::knowledge::Knowledge;
+use super::wire::{ActionRequest, PlanRequest, RecordRequest, Reply, Request};
+use crate::{error::Error, learned::or_now, limits::SearchLimits, planning};
 
 /// Answers requests. Each is checked whole before anything is learned from it.
 pub struct Server<'a> {
     problem: &'a Problem,
     limits: SearchLimits,
-    memory: Memory,
+    knowledge: Knowledge,
     agents: Agents<'a>,
     // The rest is scratch: no request sees what another left in it.
     enrichment: Enrichment,
@@ -23,11 +22,15 @@ pub struct Server<'a> {
 }
 
 impl<'a> Server<'a> {
-    pub fn new(problem: &'a Problem, limits: SearchLimits) -> Result<Self, Error> {
+    pub fn new(
+        problem: &'a Problem,
+        limits: SearchLimits,
+        knowledge: Knowledge,
+    ) -> Result<Self, Error> {
         Ok(Self {
             problem,
             limits,
-            memory: Learner::new(problem.sections.learning.clone())?.into(),
+            knowledge,
             agents: Agents::new(problem, limits)?,
             enrichment: Enrichment::new(&problem.domain),
             planner: Planner::new(),
@@ -36,10 +39,12 @@ impl<'a> Server<'a> {
     }
 
     pub fn handle(&mut self, request: Request) -> Result<Reply<'a>, Error> {
+        self.knowledge.catch_up()?;
         match request {
             Request::Plan(request) => self.plan(request),
             Request::Record(request) => self.record(request),
-            Request::Estimate(request) => self.estimate(request),
+            Request::Estimate(request) => self.ask(request, Learner::estimate).map(Reply::from),
+            Request::Explain(request) => self.ask(request, Learner::explain).map(Reply::from),
             Request::Start(request) => self.drive(Op::Start, request),
             Request::Observe(request) => self.drive(Op::Observe, request),
             Request::Sense(request) => self.drive(Op::Sense, request),
@@ -47,7 +52,7 @@ impl<'a> Server<'a> {
             Request::Refuse(request) => self.drive(Op::Refuse, request),
             Request::Cancel(request) => self.drive(Op::Cancel, request),
             Request::Dismiss(request) => {
-                self.agents.dismiss(&request.agent, or_now(None), &mut self.memory)?;
+                self.agents.dismiss(&request.agent, or_now(None), &mut self.knowledge)?;
                 Ok(Reply::Dismissed)
             }
         }
@@ -55,7 +60,12 @@ impl<'a> Server<'a> {
 
     fn drive(&mut self, op: Op, request: AgentRequest) -> Result<Reply<'a>, Error> {
         let now = or_now(request.at);
-        Ok(Reply::Agent(self.agents.handle(op, request, now, &mut self.memory)?.into()))
+        let reply = self.agents.handle(op, request, now, &mut self.knowledge)?.into();
+        // The agent has moved on, so its host needs this reply even if the disk fails.
+        Ok(Reply::Agent {
+            reply,
+            unsaved: self.knowledge.flush().err().map(|error| error.to_string()),
+        })
     }
 
     /// Sets the scratch state. With a state given, facts are features, as they are for an agent.
@@ -73,7 +83,7 @@ impl<'a> Server<'a> {
 
     fn plan(&mut self, request: PlanRequest) -> Result<Reply<'a>, Error> {
         let (context, at) = (self.situate(request.state, request.context)?, or_now(request.at));
-        let learner = self.memory.learner();
+        let learner = self.knowledge.learner();
         let multipliers =
             learner.enrich_with(&mut self.enrichment, &context, at, Playbook::describe_attempt);
         let query = self.problem.goal.query(&self.state).multipliers(multipliers);
@@ -90,22 +100,20 @@ impl<'a> Server<'a> {
             Playbook::describe_attempt(action, &mut step.features);
         }
         let context = self.situate(request.state, request.context)?;
-        self.memory.record(CaseRef::new(or_now(request.at), &context, &request.steps));
+        self.knowledge.commit(CaseRef::new(or_now(request.at), &context, &request.steps))?;
         Ok(Reply::Recorded)
     }
 
-    fn estimate(&mut self, request: EstimateRequest) -> Result<Reply<'a>, Error> {
+    fn ask<T>(
+        &mut self,
+        request: ActionRequest,
+        ask: fn(&Learner, Query<'_>) -> T,
+    ) -> Result<T, Error> {
         let action = self.problem.domain.action(&request.action)?;
         let context = self.situate(request.state, request.context)?;
         let mut features = request.features.unwrap_or_default();
         Playbook::describe_attempt(action, &mut features);
         let query = Query::of(action, &context, or_now(request.at)).with_features(&features);
-        let Estimate { success_rate, low, high, multiplier, samples, evidence, .. } =
-            self.memory.learner().estimate(query);
-        Ok(Reply::Estimate { success_rate, interval: [low, high], multiplier, samples, evidence })
+        Ok(ask(self.knowledge.learner(), query))
     }
-}
-
-fn or_now(at: Option<Time>) -> Time {
-    at.unwrap_or_else(|| SystemTime::now().into())
 }

@@ -1,6 +1,7 @@
 //! Requests and replies as they are written.
 
 use goap_cbr::{Attempt, Context, Time};
+use goap_enrich::{Estimate, Explanation};
 use goap_formats::Facts;
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 use serde_json::value::RawValue;
@@ -29,7 +30,8 @@ pub struct Envelope<'a, Body> {
 pub enum Request {
     Plan(PlanRequest),
     Record(RecordRequest),
-    Estimate(EstimateRequest),
+    Estimate(ActionRequest),
+    Explain(ActionRequest),
     Start(AgentRequest),
     Observe(AgentRequest),
     Sense(AgentRequest),
@@ -64,7 +66,7 @@ pub struct RecordRequest {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct EstimateRequest {
+pub struct ActionRequest {
     #[serde(default, rename = "id")]
     _id: IgnoredAny,
     pub action: String,
@@ -87,8 +89,32 @@ pub enum Reply<'a> {
         samples: u64,
         evidence: f64,
     },
+    #[serde(rename = "ok")]
+    Explanation {
+        #[serde(flatten)]
+        explanation: Box<Explanation>,
+        text: String,
+    },
     #[serde(untagged)]
     Plan(Report<'a>),
     #[serde(untagged)]
-    Agent(Box<AgentReply>),
+    Agent {
+        #[serde(flatten)]
+        reply: Box<AgentReply>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        unsaved: Option<String>,
+    },
+}
+
+impl From<Estimate> for Reply<'_> {
+    fn from(estimate: Estimate) -> Self {
+        let Estimate { success_rate, low, high, multiplier, samples, evidence, .. } = estimate;
+        Self::Estimate { success_rate, interval: [low, high], multiplier, samples, evidence }
+    }
+}
+
+impl From<Explanation> for Reply<'_> {
+    fn from(explanation: Explanation) -> Self {
+        Self::Explanation { text: explanation.to_string(), explanation: explanation.into() }
+    }
 }

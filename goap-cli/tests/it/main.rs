@@ -3,6 +3,7 @@
 mod agents;
 mod bench;
 mod manual;
+mod memory;
 mod pitfalls;
 mod plan;
 mod serve;
