@@ -3,6 +3,7 @@
 //! | Where | What |
 //! |---|---|
 //! | the root | Describing a [`Domain`], and planning for a [`Goal`] |
+//! | [`agent`] | The [`Agent`](agent::Agent), which follows plans, learns, and deals with failures |
 //! | [`cbr`] | Cases: what was tried, in what context, and how it went |
 //! | [`enrich`] | The [`Learner`](enrich::Learner), which turns cases into [`Multipliers`] |
 //! | `formats` | Problems in TOML and JSON files; the feature `formats`, on by default |
@@ -31,6 +32,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub use goap_agent as agent;
 pub use goap_cbr as cbr;
 pub use goap_core::*;
 pub use goap_enrich as enrich;
@@ -41,6 +43,7 @@ pub use goap_store as store;
 
 /// The names that most programs use.
 pub mod prelude {
+    pub use goap_agent::{Agent, Aim, Handling, Memory, Order, Playbook, Report, Workspace};
     pub use goap_cbr::{Attempt, Case, Context, Outcome, Time};
     pub use goap_core::{
         Action, Answer, Condition, CostFunction, Domain, Effect, Goal, Multipliers, Plan, Planner,

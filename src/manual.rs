@@ -16,6 +16,7 @@ macro_rules! pages {
 pages! {
     readme: "README.md",
     planning: "docs/planning.md",
+    agent: "docs/agent.md",
     file_format: "docs/file-format.md",
     #[cfg(feature = "store")]
     memory: "docs/memory.md",

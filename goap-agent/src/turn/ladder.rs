@@ -125,7 +125,9 @@ impl Turn<'_> {
         let ([after, lacking], spare) = (&mut self.desk.states, &mut self.desk.spare);
         let mut rest_works =
             |state: &mut State| leads_to(&aim.goal, state, spare, episode.route.actions().skip(1));
-        if action.apply(now, after).is_err() {
+        let is_ruled_out =
+            episode.route.actions().skip(1).any(|step| self.desk.off.contains(&step));
+        if is_ruled_out || action.apply(now, after).is_err() {
             return Ok(None);
         }
         lacking.clone_from(after);
