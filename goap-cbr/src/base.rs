@@ -1,18 +1,35 @@
 use foldhash::HashSet;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::identity::{Issuer, Ledger};
 use crate::log::Log;
-use crate::{Case, CaseId, CaseRef, hash};
+use crate::scales::Scales;
+use crate::summaries::Summaries;
+use crate::tally::Evidence;
+use crate::vectors::Vectors;
+use crate::{Case, CaseId, CaseRef, Forgetting, Similarity, Situation, hash};
 
 /// The ledger of summarised cases may always hold this many ranges of ids.
 const MIN_LEDGER: usize = 1 << 16;
 
-/// Cases in bounded memory: the newest are kept whole, and all live on in summaries.
+/// Cases in bounded memory: the newest are kept whole, and all can live on in summaries.
+///
+/// It serialises with serde, all but its [`Similarity`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct CaseBase {
     max_cases: usize,
-    log: Log,
+    pub(crate) log: Log,
+    pub(crate) scales: Scales,
+    pub(crate) summaries: Option<Summaries>,
+    pub(crate) forgetting: Forgetting,
+    #[serde(skip)]
+    pub(crate) similarity: Similarity,
+    #[serde(skip)]
+    pub(crate) vectors: Vectors,
+    /// The oldest ordinal that `vectors` may hold.
+    #[serde(skip)]
+    indexed_from: u64,
     recorded: u64,
     history: u64,
     issuer: Issuer,
@@ -37,6 +54,12 @@ impl CaseBase {
         Self {
             max_cases,
             log: Log::default(),
+            scales: Scales::default(),
+            summaries: None,
+            forgetting: Forgetting::default(),
+            similarity: Similarity::default(),
+            vectors: Vectors::default(),
+            indexed_from: 0,
             recorded: 0,
             history: 0,
             issuer: Issuer::default(),
@@ -59,6 +82,29 @@ impl CaseBase {
         self.compact(max_cases);
     }
 
+    /// How situations are compared.
+    pub fn similarity(&self) -> &Similarity {
+        &self.similarity
+    }
+
+    /// Changes how situations are compared. Summaries keep the features that they were made with.
+    pub fn set_similarity(&mut self, similarity: Similarity) {
+        self.similarity = similarity;
+    }
+
+    /// Changes how evidence loses weight in a [`tally`](Self::tally).
+    pub fn set_forgetting(&mut self, forgetting: Forgetting) {
+        self.forgetting = forgetting;
+    }
+
+    /// Starts the summaries afresh from the whole cases, or drops them. They are off at first.
+    pub fn keep_summaries(&mut self, keep: bool) {
+        self.summaries = keep.then(Summaries::default);
+        for ordinal in self.log.ordinals().take_while(|_| keep) {
+            self.summarise((&self.log.get(ordinal)).into(), self.number(ordinal));
+        }
+    }
+
     /// Adds a case and returns its id, or returns `None` if it has an id that is already known.
     pub fn record<'a>(&mut self, case: impl Into<CaseRef<'a>>) -> Option<CaseId> {
         let case = case.into();
@@ -70,8 +116,20 @@ impl CaseBase {
         if let Some(kept) = &mut self.kept {
             kept.insert(id.fingerprint());
         }
+        let ordinal = self.log.ordinals().end;
+        if self.vectors.is_empty() {
+            self.indexed_from = self.log.ordinals().start;
+        }
+        self.vectors.add(ordinal, case);
+        #[cfg(feature = "hnsw")]
+        self.vectors.link();
         self.log.push(id, case);
         self.recorded += 1;
+        self.scales.observe(case.context);
+        for attempt in case.attempts {
+            self.scales.observe(&attempt.features);
+        }
+        self.summarise(case, self.recorded);
         self.compact(self.max_cases);
         Some(id)
     }
@@ -89,7 +147,7 @@ impl CaseBase {
         other.iter().filter_map(|case| self.record(&case)).count()
     }
 
-    /// Keeps only the newest `keep` cases whole. The summaries still hold the evidence of all.
+    /// Keeps only the newest `keep` cases whole. The summaries keep the evidence of all.
     pub fn compact(&mut self, keep: usize) {
         while self.log.len() > keep
             && let Some(id) = self.log.pop()
@@ -98,6 +156,11 @@ impl CaseBase {
             if let Some(kept) = &mut self.kept {
                 kept.remove(&id.fingerprint());
             }
+        }
+        // The index cannot drop a vector, so it starts again once half of it is stale.
+        let stale = self.log.ordinals().start - self.indexed_from;
+        if !self.vectors.is_empty() && stale > self.len() as u64 {
+            self.index_vectors();
         }
     }
 
@@ -133,13 +196,43 @@ impl CaseBase {
     pub fn fingerprint(&self) -> u64 {
         self.history
     }
+
+    /// A whole case's place among all cases ever recorded, from 1.
+    pub(crate) fn number(&self, ordinal: u64) -> u64 {
+        (self.recorded + ordinal + 1).saturating_sub(self.log.ordinals().end)
+    }
+
+    fn summarise(&mut self, case: CaseRef<'_>, number: u64) {
+        let Some(summaries) = &mut self.summaries else { return };
+        for attempt in case.attempts {
+            let Some(won) = attempt.outcome.succeeded() else { continue };
+            let situation = Situation { context: case.context, features: &attempt.features };
+            let evidence = Evidence::new(case.at, won, number);
+            let measure = (&self.similarity, &self.scales);
+            summaries.add((&attempt.action, situation), evidence, measure, self.forgetting);
+        }
+    }
+
+    fn index_vectors(&mut self) {
+        (self.vectors, self.indexed_from) = (Vectors::default(), self.log.ordinals().start);
+        let mut case = Case::default();
+        for ordinal in self.log.ordinals() {
+            self.log.read(ordinal, &mut case);
+            self.vectors.add(ordinal, (&case).into());
+        }
+    }
 }
 
-/// A case found for its likeness to a context.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Neighbour {
-    /// From 0 to 1.
-    pub similarity: f64,
-    /// The case.
-    pub case: Case,
+impl Serialize for CaseBase {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for CaseBase {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut base = Self::deserialize(deserializer)?;
+        base.index_vectors();
+        Ok(base)
+    }
 }

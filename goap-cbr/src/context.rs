@@ -143,3 +143,42 @@ impl fmt::Debug for Context {
         f.debug_map().entries(self.iter()).finish()
     }
 }
+
+/// A case's context together with an attempt's own features, which win over it.
+#[derive(Clone, Copy, Debug)]
+pub struct Situation<'a> {
+    /// What holds for the whole case.
+    pub context: &'a Context,
+    /// What holds for one attempt.
+    pub features: &'a Context,
+}
+
+impl<'a> Situation<'a> {
+    /// The value of a feature.
+    pub fn get(self, name: &str) -> Option<&'a Feature> {
+        self.features.get(name).or_else(|| self.context.get(name))
+    }
+
+    /// As [`get`](Self::get), and quicker.
+    #[inline]
+    pub fn find(self, name: &Name) -> Option<&'a Feature> {
+        self.features.find(name).or_else(|| self.context.find(name))
+    }
+
+    /// The features, each name once.
+    pub fn iter(self) -> impl Iterator<Item = (&'a Name, &'a Feature)> + Clone {
+        let shown = move |(name, _): &(&Name, &Feature)| self.features.find(name).is_none();
+        self.features.iter().chain(self.context.iter().filter(shown))
+    }
+
+    /// A hash of all features.
+    pub fn fingerprint(self) -> u64 {
+        self.context.fingerprint ^ self.features.fingerprint.rotate_left(1)
+    }
+}
+
+impl<'a> From<&'a Context> for Situation<'a> {
+    fn from(context: &'a Context) -> Self {
+        Self { context, features: Context::EMPTY }
+    }
+}

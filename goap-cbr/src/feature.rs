@@ -123,6 +123,15 @@ impl Embedding {
         &self.vector
     }
 
+    pub(crate) fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    /// The vector scaled to length 1, unless it is zero.
+    pub(crate) fn unit(&self) -> Option<impl ExactSizeIterator<Item = f32>> {
+        self.norm.is_normal().then(|| self.vector.iter().map(|x| x / self.norm))
+    }
+
     /// The cosine of the angle between two vectors; 0 if either is zero or their lengths differ.
     pub fn cosine(&self, other: &Self) -> f32 {
         let norms = self.norm * other.norm;
@@ -147,7 +156,7 @@ impl From<Embedding> for Vec<f32> {
 }
 
 /// Eight running sums, which the compiler keeps in vector registers.
-fn dot(a: &[f32], b: &[f32]) -> f32 {
+pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
     let mut sums = [0.0; 8];
     for (a, b) in a.iter().zip(b) {

@@ -1,5 +1,8 @@
-use goap_cbr::{Context, Time};
-use goap_core::{ActionRef, Domain, Multipliers};
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use goap_cbr::{Context, Related, Time};
+use goap_core::{ActionId, ActionRef, Domain, Multipliers};
 
 use crate::{Learner, Query};
 
@@ -10,18 +13,34 @@ pub struct Enrichment {
     domain: Domain,
     multipliers: Multipliers,
     features: Context,
+    related: Related,
+    /// What the multipliers were worked out from, and for which times they hold.
+    inputs: Option<Inputs>,
+    holds: RangeInclusive<Time>,
+    /// The actions whose own features were asked for, with the fingerprints of the answers.
+    described: Vec<(ActionId, u64)>,
 }
+
+/// Fingerprints of the learner's settings, its cases and the context.
+type Inputs = [u64; 3];
 
 impl Enrichment {
     /// Starts with the declared costs.
     pub fn new(domain: &Domain) -> Self {
         let multipliers = Multipliers::new(domain);
-        Self { domain: domain.clone(), multipliers, features: Context::new() }
+        let (features, related, inputs, described) = Default::default();
+        let holds = Time::default()..=Time::default();
+        Self { domain: domain.clone(), multipliers, features, related, inputs, holds, described }
     }
 
     /// The multipliers as last refreshed.
     pub fn multipliers(&self) -> &Multipliers {
         &self.multipliers
+    }
+
+    #[inline]
+    fn is_current(&self, inputs: Inputs, at: Time) -> bool {
+        self.inputs == Some(inputs) && self.holds.contains(&at)
     }
 }
 
@@ -45,7 +64,11 @@ impl Learner {
         context: &Context,
         at: impl Into<Time>,
     ) -> &'e Multipliers {
-        self.enrich_with(enrichment, context, at, |_, _| {})
+        let at = at.into();
+        if !enrichment.is_current(self.inputs(context, false), at) {
+            self.refresh(enrichment, context, at, None);
+        }
+        &enrichment.multipliers
     }
 
     /// As [`enrich`](Self::enrich), where `describe` fills in the features that an attempt at an
@@ -57,17 +80,71 @@ impl Learner {
         at: impl Into<Time>,
         mut describe: impl FnMut(ActionRef<'_>, &mut Context),
     ) -> &'e Multipliers {
-        let (Enrichment { domain, multipliers, features }, at) = (enrichment, at.into());
-        for action in domain.actions() {
-            features.clear();
-            describe(action, features);
-            let query = Query::of(action, context, at).with_features(features);
-            // The settings keep multipliers in range.
-            _ = multipliers.set(action.id(), self.estimate(query).multiplier);
+        let at = at.into();
+        let current = enrichment.is_current(self.inputs(context, true), at)
+            && enrichment.described.iter().all(|&(action, answer)| {
+                enrichment.features.clear();
+                if let Some(action) = enrichment.domain.get(action) {
+                    describe(action, &mut enrichment.features);
+                }
+                enrichment.features.fingerprint() == answer
+            });
+        if !current {
+            self.refresh(enrichment, context, at, Some(&mut describe));
         }
-        multipliers
+        &enrichment.multipliers
+    }
+
+    #[inline]
+    fn inputs(&self, context: &Context, described: bool) -> Inputs {
+        [self.setup ^ u64::from(described), self.cases.fingerprint(), context.fingerprint()]
+    }
+
+    fn refresh(
+        &self,
+        enrichment: &mut Enrichment,
+        context: &Context,
+        at: Time,
+        mut describe: Option<Describe<'_>>,
+    ) {
+        let Enrichment { domain, multipliers, features, related, inputs, holds, described } =
+            enrichment;
+        let now = self.inputs(context, describe.is_some());
+        if inputs.replace(now).is_none_or(|before| before[0] != now[0]) {
+            multipliers.reset();
+            *related = Related::default();
+        }
+        described.clear();
+        let mut until = self.adaptive.steady_until(None, at);
+        if let Some(half_life) = self.settings.half_life {
+            // In a thousandth of a half-life, weights move by less than a thousandth.
+            until = until.min(at + Duration::from_micros((half_life.seconds() * 1e3) as u64));
+        }
+        for action in domain.actions() {
+            let record = self.adaptive.actions.get(action.name());
+            features.clear();
+            if let Some(describe) = &mut describe
+                && (self.cases.can_tally() || self.adaptive.reads_features(action.name(), record))
+            {
+                describe(action, features);
+                described.push((action.id(), features.fingerprint()));
+            }
+            let query = Query::of(action, context, at).with_features(features);
+            let (multiplier, _) = self.price(&self.forecast(query, record, related), query.risky);
+            until = until.min(self.adaptive.steady_until(record, at));
+            // Multipliers and scales are within the ranges that the setters check.
+            _ = multipliers.set(action.id(), multiplier);
+            if self.settings.learn_costs {
+                let least = self.settings.min_evidence;
+                let scale = record.map_or(1.0, |record| record.costs.scale(action.cost(), least));
+                _ = multipliers.set_cost_scale(action.id(), scale);
+            }
+        }
+        *holds = at..=until;
     }
 }
+
+type Describe<'a> = &'a mut dyn FnMut(ActionRef<'_>, &mut Context);
 
 impl<'a> Query<'a> {
     /// Asks about an action of a domain, which is risky if it declares any risk.

@@ -2,7 +2,10 @@
 //!
 //! Give a [`Learner`] what happened, and ask it for the multipliers of the next plan.
 
+mod adaptive;
+mod costs;
 mod enrichment;
+mod estimation;
 mod explanation;
 mod learner;
 mod query;

@@ -1,4 +1,4 @@
-use goap_cbr::{Context, Time};
+use goap_cbr::{Context, Situation, Time};
 use serde::Serialize;
 
 /// A question about one action in one situation.
@@ -26,6 +26,10 @@ impl<'a> Query<'a> {
     /// Says whether the action is risky. A risky one is never probed, and its record never fades.
     pub fn risky(self, risky: bool) -> Self {
         Self { risky, ..self }
+    }
+
+    pub(crate) fn situation(self) -> Situation<'a> {
+        Situation { context: self.context, features: self.features }
     }
 }
 
