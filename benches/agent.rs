@@ -14,13 +14,14 @@ const ROUNDS: usize = 40;
 /// One agent in so many fails its first step.
 const FAILING: usize = 8;
 const QUIET_TICKS: usize = 10;
-const ROWS: [&str; 9] = [
+const ROWS: [&str; 10] = [
     "A bare plan",
     "Enriching and a plan",
     "A tick with nothing to decide",
     "The same, after an unrelated fact changes",
     "The same, after four sensors repeat values",
     "The same, after every sensor does",
+    "The same, after `sense_all` does",
     "An episode's start",
     "A later step",
     "A failure",
@@ -118,8 +119,14 @@ fn measure(mut game: Game) -> Fallible<([f64; ROWS.len()], f64)> {
             });
             micros.map(|micros| micros / QUIET_TICKS as f64)
         };
-        let quiet =
+        let [idle, unrelated, four, every] =
             [quiet(0, false)?, quiet(0, true)?, quiet(4, false)?, quiet(usize::MAX, false)?];
+        let whole = each(agents.iter_mut().zip(&starts), |(agent, start)| {
+            (0..QUIET_TICKS).try_for_each(|_| {
+                agent.sense_all(start)?;
+                crowd.tick(agent)
+            })
+        })? / QUIET_TICKS as f64;
         let failure = each(agents.iter_mut().skip(round % FAILING).step_by(FAILING), |agent| {
             crowd.report(agent, false)
         })?;
@@ -133,7 +140,7 @@ fn measure(mut game: Game) -> Fallible<([f64; ROWS.len()], f64)> {
             }
             crowd.tick(agent)?;
         }
-        rounds.push([bare, enriched, quiet[0], quiet[1], quiet[2], quiet[3], begin, step, failure]);
+        rounds.push([bare, enriched, idle, unrelated, four, every, whole, begin, step, failure]);
     }
     let times = std::array::from_fn(|row| {
         median(rounds.iter().map(|round| round[row]).filter(|time| !time.is_nan()))

@@ -48,6 +48,10 @@ impl Belief {
         *lately |= u64::from(sensed == Sensed::SinceLastTick) << (fact.index() % 64);
     }
 
+    pub fn mark_all(&mut self) {
+        self.marks.fill([u64::MAX; 2]);
+    }
+
     #[inline]
     pub fn age(&mut self) {
         self.marks.iter_mut().for_each(|[_, lately]| *lately = 0);

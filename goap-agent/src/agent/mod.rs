@@ -4,13 +4,13 @@ mod terms;
 mod view;
 
 use goap_cbr::{Context, Time};
-use goap_core::{ActionId, FactKey, Host, Value};
+use goap_core::{ActionId, FactKey, Host, PlanError, State, Value};
 pub use save::SavedAgent;
 
 use crate::{
     AgentError, Order, Playbook, Reason, Remember, Report, Workspace,
     aim::Pursuit,
-    belief::Belief,
+    belief::{Belief, copy_fact},
     episode::{Approval, Doubt, Episode},
     error::ensure_cost,
     mind::Mind,
@@ -112,6 +112,25 @@ impl Agent {
         if self.mind.belief.sense(fact, value.into())? {
             self.mind.notice(fact);
         }
+        Ok(())
+    }
+
+    /// As [`sense`](Self::sense) for every fact, and quicker, for a host that keeps a whole state.
+    ///
+    /// # Errors
+    /// The state is of another domain.
+    pub fn sense_all(&mut self, world: &State) -> Result<(), AgentError> {
+        if world.domain() != self.playbook.domain() {
+            return Err(PlanError::OtherDomain.into());
+        }
+        if world != self.state() {
+            for fact in self.playbook.domain().facts() {
+                if copy_fact(fact, world, &mut self.mind.belief.state)? {
+                    self.mind.notice(fact);
+                }
+            }
+        }
+        self.mind.belief.mark_all();
         Ok(())
     }
 

@@ -143,7 +143,10 @@ fn live(goal: &Goal, seed: u64, manner: Manner) -> Result<Vec<String>, AgentErro
         if let Some((action, _)) = running.take_if(|_| rng.random_bool(0.6)) {
             agent.report(finish(goal.domain().get(action).unwrap(), &mut world, rng))?;
         }
-        world.iter().try_for_each(|(name, value)| agent.sense(name, value))?;
+        match manner {
+            Manner::Plain => world.iter().try_for_each(|(name, value)| agent.sense(name, value))?,
+            _ => agent.sense_all(&world)?,
+        }
         match manner {
             Manner::Plain => {}
             Manner::Forgetful => (agent, workspace) = (through_json(&agent), Workspace::new()),

@@ -13,3 +13,4 @@ mod rig;
 mod saving;
 mod slicing;
 mod strategies;
+mod traces;
