@@ -27,7 +27,7 @@ impl Subscriber for Listener {
         event.record(&mut |field: &Field, value: &dyn std::fmt::Debug| {
             if field.name() == "message" {
                 MESSAGES.with_borrow_mut(|heard| {
-                    heard.get_or_insert_default().push(format!("{value:?}"))
+                    heard.get_or_insert_default().push(format!("{value:?}"));
                 });
             }
         });
