@@ -7,8 +7,13 @@ use std::{
 
 use goap_core::{Domain, Host, Limits, PlanError, Planner, Query};
 
-use crate::report::{Outcome, Report, out_of_time};
+use crate::{
+    files::Files,
+    report::{Outcome, Report, out_of_time},
+};
 
+const DEFAULT_TIME: Duration = Duration::from_millis(1500);
+const PDDL_MEMORY: NonZeroU32 = NonZeroU32::new(4096).unwrap();
 /// Small, since one expansion of a large domain can take a millisecond.
 const FIRST_SLICE: u64 = 16;
 /// Slices double until they take this long, which bounds how late the limit is noticed.
@@ -19,12 +24,21 @@ pub struct SizeLimits {
     /// Give up after expanding this many states
     #[arg(long, value_name = "COUNT")]
     max_expansions: Option<u64>,
-    /// Give up when the states of one search fill this many MiB [default: 1024]
+    /// Give up when the states of one search fill this many MiB [default: 1024; PDDL: 4096]
     #[arg(long, value_name = "MIB")]
     max_memory: Option<NonZeroU32>,
 }
 
 impl SizeLimits {
+    /// PDDL tasks are far larger than a game's, so by default only memory ends their search.
+    pub fn suiting(mut self, files: &Files) -> Self {
+        if files.are_pddl() {
+            self.max_expansions.get_or_insert(u64::MAX);
+            self.max_memory.get_or_insert(PDDL_MEMORY);
+        }
+        self
+    }
+
     /// The limits given, and the defaults for the rest.
     pub fn or(self, defaults: Limits) -> Limits {
         let bytes = |mib: NonZeroU32| (mib.get() as usize).saturating_mul(1 << 20);
@@ -37,9 +51,9 @@ impl SizeLimits {
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct SearchLimits {
-    /// Give up a search after this many seconds; `inf` never does
-    #[arg(long, value_name = "SECONDS", default_value = "1.5", value_parser = seconds)]
-    time_limit: Duration,
+    /// Give up a search after this many seconds; `inf` never does [default: 1.5; PDDL: inf]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
     #[command(flatten)]
     size: SizeLimits,
     #[arg(skip)]
@@ -47,13 +61,19 @@ pub struct SearchLimits {
 }
 
 impl SearchLimits {
+    /// See [`SizeLimits::suiting`].
+    pub fn suiting(self, files: &Files) -> Self {
+        let time_limit = self.time_limit.or(files.are_pddl().then_some(Duration::MAX));
+        Self { time_limit, size: self.size.suiting(files), ..self }
+    }
+
     /// Counts time spent on loading, but leaves the search a third of the limit at least.
     pub fn after(self, loading: Duration) -> Self {
-        Self { spent: (self.spent + loading).min(self.time_limit / 3 * 2), ..self }
+        Self { spent: (self.spent + loading).min(self.time() / 3 * 2), ..self }
     }
 
     pub fn time(self) -> Duration {
-        self.time_limit
+        self.time_limit.unwrap_or(DEFAULT_TIME)
     }
 
     pub fn max_expansions(self) -> Option<u64> {
@@ -75,8 +95,8 @@ impl SearchLimits {
                 break Outcome::of(answer, domain);
             }
             let before = std::mem::replace(&mut elapsed, started.elapsed());
-            if self.spent + elapsed >= self.time_limit {
-                break Outcome::Limit { reason: out_of_time(self.time_limit) };
+            if self.spent + elapsed >= self.time() {
+                break Outcome::Limit { reason: out_of_time(self.time()) };
             }
             if elapsed.saturating_sub(before) < SLICE_TIME {
                 slice *= 2;

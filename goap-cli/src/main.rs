@@ -3,6 +3,7 @@
 mod bench;
 mod change;
 mod error;
+mod files;
 mod learned;
 mod limits;
 mod memory;

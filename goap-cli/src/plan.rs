@@ -1,13 +1,13 @@
 //! `goap plan`
 
-use std::{mem::ManuallyDrop, ops::Range, path::PathBuf, time::Instant};
+use std::{mem::ManuallyDrop, ops::Range, time::Instant};
 
 use goap_core::{Planner, Query};
-use goap_formats::Problem;
 
 use crate::{
     change::Change,
     error::Error,
+    files::Files,
     learned::LearnedArgs,
     limits::SearchLimits,
     output::{self, Exit, printable},
@@ -18,8 +18,8 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The problem, in TOML or JSON
-    file: PathBuf,
+    #[command(flatten)]
+    files: Files,
     /// Print one JSON object, errors included
     #[arg(long)]
     json: bool,
@@ -35,8 +35,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit, Error> {
     let started = Instant::now();
     // The process ends next, and freeing a large domain piece by piece would only delay that.
-    let problem = ManuallyDrop::new(Problem::load(&args.file)?);
-    let limits = args.limits.after(started.elapsed());
+    let problem = ManuallyDrop::new(args.files.load()?);
+    let limits = args.limits.suiting(&args.files).after(started.elapsed());
     let mut planner = Planner::new();
     let mut search = |query: Query<'_>| {
         let mut report = planning::plan(&problem, &mut planner, query, limits)?;

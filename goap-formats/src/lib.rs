@@ -19,6 +19,7 @@ mod goals;
 pub mod json;
 mod lower;
 mod mistake;
+pub mod pddl;
 mod problem;
 mod source;
 mod states;

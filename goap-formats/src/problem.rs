@@ -51,6 +51,18 @@ impl Sections {
 }
 
 impl Problem {
+    /// A problem that says nothing about learning or agents.
+    pub(crate) fn plain(goal: Goal) -> Self {
+        Self {
+            domain: goal.domain().clone(),
+            start: goal.domain().initial_state(),
+            goal,
+            sections: Sections::default(),
+            conduct: Conduct::default(),
+            exclusions: vec![Vec::new()],
+        }
+    }
+
     /// Reads a TOML or JSON file.
     ///
     /// # Errors

@@ -125,7 +125,9 @@ impl Comparison {
         !matches!(self, Self::Equal | Self::NotEqual)
     }
 
-    fn opposite(self) -> Self {
+    /// The comparison that two known values meet exactly when they fail this one.
+    #[must_use]
+    pub fn opposite(self) -> Self {
         match self {
             Self::Equal => Self::NotEqual,
             Self::NotEqual => Self::Equal,

@@ -1,0 +1,98 @@
+//! Reads PDDL: a domain and a problem, compiled into the planner's facts and actions.
+
+mod encode;
+mod ground;
+mod lifted;
+mod read;
+mod syntax;
+
+use std::{path::Path, sync::Arc};
+
+use self::{
+    encode::{Encoding, encode},
+    ground::ground,
+    lifted::{Lifted, World},
+    read::{Reading, read},
+    syntax::{Fault, parse},
+};
+use crate::{LoadError, Problem, source::Source};
+
+/// A domain and a problem, read and checked but not yet grounded. Clones share one copy.
+#[derive(Clone, Debug)]
+pub struct Task(Arc<Contents>);
+
+#[derive(Debug)]
+struct Contents {
+    files: [Source; 2],
+    lifted: Lifted,
+    init: World,
+    notes: Vec<String>,
+}
+
+impl Task {
+    /// Reads a domain file and a problem file.
+    ///
+    /// # Errors
+    /// A file cannot be read, holds a mistake, or uses a part of PDDL that is not supported.
+    pub fn load(domain: impl AsRef<Path>, problem: impl AsRef<Path>) -> Result<Self, LoadError> {
+        Self::read([Source::read(domain.as_ref())?, Source::read(problem.as_ref())?])
+    }
+
+    /// Reads the texts of a domain and a problem.
+    ///
+    /// # Errors
+    /// As for [`load`](Self::load).
+    pub fn parse(domain: &str, problem: &str) -> Result<Self, LoadError> {
+        let source = |name: &str, text: &str| Source::decode(name.into(), text.as_bytes());
+        Self::read([source("<domain>", domain)?, source("<problem>", problem)?])
+    }
+
+    fn read(files: [Source; 2]) -> Result<Self, LoadError> {
+        let locate = |fault: Fault| fault.locate(&files);
+        let nodes = |file: u8| {
+            let source = &files[usize::from(file)];
+            match parse(&source.text, file).map_err(locate)? {
+                nodes if nodes.is_empty() => Err(source.error("the file holds no PDDL", None)),
+                nodes => Ok(nodes),
+            }
+        };
+        let Reading { lifted, init, notes } = read(&nodes(0)?, &nodes(1)?).map_err(locate)?;
+        Ok(Self(Arc::new(Contents { files, lifted, init, notes })))
+    }
+
+    /// What a user should know about how the files were read, a sentence each.
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
+    /// Grounds the task from its `:init`.
+    ///
+    /// # Errors
+    /// The task is too large to ground, or does arithmetic that is not supported.
+    pub fn compile(&self) -> Result<Problem, LoadError> {
+        self.compile_from(self.0.init.clone()).map(|(problem, _)| problem)
+    }
+
+    fn compile_from(&self, world: World) -> Result<(Problem, Encoding), LoadError> {
+        let Contents { files, lifted, .. } = &*self.0;
+        let ground = ground(lifted, world).map_err(|fault| fault.locate(files))?;
+        let (encoding, domain, goal) = encode(lifted, ground);
+        let explain = |error| files[1].error(error, None);
+        let domain = domain.build().map_err(explain)?;
+        let goal = domain.goal(goal).map_err(explain)?;
+        Ok((Problem::plain(goal), encoding))
+    }
+}
+
+impl Problem {
+    /// Reads a PDDL domain and problem. See [`Task`] for more.
+    ///
+    /// # Errors
+    /// As for [`Task::load`] and [`Task::compile`].
+    pub fn load_pddl(
+        domain: impl AsRef<Path>,
+        problem: impl AsRef<Path>,
+    ) -> Result<Self, LoadError> {
+        Task::load(domain, problem)?.compile()
+    }
+}
