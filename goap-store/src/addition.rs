@@ -117,7 +117,7 @@ impl<'a> Addition<'a> {
         let Some((format, body)) = summary.optional()? else { return Ok(()) };
         let (db, adopt) = (&self.store.db, !self.has_summary);
         if adopt {
-            unseal(&body)?;
+            unseal(&body, 0)?;
             db.execute("INSERT INTO summary VALUES (?, ?)", params![format, body])?;
             (self.has_summary, self.rewrites) = (true, true);
         }

@@ -54,6 +54,7 @@ struct Disk {
     writer: i64,
     /// SQLite's count of others' changes, as of the last time that all were read.
     data_version: Option<i64>,
+    has_written: bool,
 }
 
 #[derive(Debug)]
@@ -74,7 +75,15 @@ impl Link {
     /// Also gives a learner that knows the file's cases, and its writer's mark.
     pub(crate) fn new(store: Store, settings: Settings) -> Result<(Self, Learner, i64)> {
         let (learner, position, writer) = start(&store, &settings)?;
-        let disk = Disk { store, settings, position, record_seq: 0, writer, data_version: None };
+        let disk = Disk {
+            store,
+            settings,
+            position,
+            record_seq: 0,
+            writer,
+            data_version: None,
+            has_written: false,
+        };
         let link = Self {
             disk: disk.into(),
             outbox: Mutex::default(),
@@ -182,8 +191,12 @@ impl Disk {
                 Change::Record(record) => addition.put(record)?,
             }
         }
+        if !self.has_written {
+            self.store.note_settings(&self.settings)?;
+        }
         let last_seq = self.store.last_seq()?;
         addition.commit()?;
+        self.has_written = true;
         if up_to_date && all_own {
             self.position.seq = last_seq;
         } else {

@@ -5,7 +5,7 @@ use goap_enrich::{Learner, Settings};
 use rusqlite::params;
 
 use crate::codec::{Packed, seal, unpack};
-use crate::connection::{begin_change, check};
+use crate::connection::begin_change;
 use crate::error::{Error, Result};
 use crate::store::Store;
 
@@ -15,6 +15,8 @@ const BATCH: i64 = 4096;
 impl Store {
     /// Keeps the newest `keep` cases whole, and folds the others into a summary under `settings`.
     /// Their evidence still counts, but they can no longer be exported. Returns their number.
+    ///
+    /// Give the settings that the file is used with, such as [`settings`](Self::settings).
     ///
     /// # Errors
     /// The file is corrupt or cannot be written, or a setting is out of range.
@@ -28,9 +30,11 @@ impl Store {
                 learner.record(&unpack(row)?);
                 Ok(())
             })?;
-            let summary = params![Learner::FORMAT, seal(&learner.summarised(0))?];
+            let summary = params![Learner::FORMAT, seal(&learner.summarised(0), 0)?];
             db.execute("DELETE FROM summary", [])?;
             db.execute("INSERT INTO summary VALUES (?, ?)", summary)?;
+            // No case goes unless what stands for it can be read back.
+            store.summary(settings)?;
             db.execute(&format!("INSERT INTO summarised SELECT id, at {old}"), keep)?;
             Ok(db.execute(&format!("DELETE FROM cases WHERE seq IN (SELECT seq {old})"), keep)?)
         })
@@ -77,7 +81,7 @@ impl Store {
     /// Edits each case that has an attempt at the action, and drops those left empty.
     fn edit(&mut self, action: &str, edit: impl Fn(&mut Case)) -> Result<u64> {
         self.rewrite(|store| {
-            if store.summary(&Settings::default())?.actions().any(|name| *name == action) {
+            if store.summary(&store.settings()?)?.actions().any(|name| *name == action) {
                 return Err(Error::Summarised(format!("the record of `{action}`")));
             }
             let (mut edited, mut seq, last) = (0, 0, store.last_seq()?);
@@ -114,7 +118,7 @@ impl Store {
 
     /// Makes a change, unless it touches no case, and gives the freed space back to the disk.
     fn rewrite(&mut self, change: impl FnOnce(&Self) -> Result<usize>) -> Result<u64> {
-        check(&self.db)?;
+        self.check()?;
         let transaction = begin_change(&self.db)?;
         let touched = change(self)?;
         if touched > 0 {

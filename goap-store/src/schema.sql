@@ -1,6 +1,7 @@
--- `epoch` rises whenever history changes other than by growing at its end.
-CREATE TABLE history (epoch INTEGER NOT NULL);
-INSERT INTO history VALUES (0);
+-- `epoch` rises whenever history changes other than by growing at its end. `settings` are those of
+-- the last learner to record here, as JSON.
+CREATE TABLE history (epoch INTEGER NOT NULL, settings TEXT);
+INSERT INTO history VALUES (0, NULL);
 
 -- `seq` is the order of arrival, by which processes follow each other. Cases are learned in order
 -- of `rank`: their time, on a clock that is kept from running backward.

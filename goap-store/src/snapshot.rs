@@ -32,6 +32,21 @@ impl Store {
         self.load(settings).map(|(learner, _)| learner)
     }
 
+    /// The settings of the last learner to record into the file, or else the defaults.
+    ///
+    /// # Errors
+    /// The file is corrupt.
+    pub fn settings(&self) -> Result<Settings> {
+        let query = "SELECT coalesce(settings, '{}') FROM history";
+        let json: String = self.db.query_row(query, [], |row| row.get(0))?;
+        Ok(serde_json::from_str(&json)?)
+    }
+
+    pub(crate) fn note_settings(&self, settings: &Settings) -> Result<()> {
+        self.db.execute("UPDATE history SET settings = ?", [serde_json::to_string(settings)?])?;
+        Ok(())
+    }
+
     pub(crate) fn load(&self, settings: &Settings) -> Result<(Learner, Position)> {
         let view = self.db.unchecked_transaction()?;
         let position = Position { epoch: self.epoch()?, seq: self.last_seq()? };
@@ -70,7 +85,7 @@ impl Store {
         if self.is_read_only() {
             return Err(Error::ReadOnly);
         }
-        let body = seal(learner)?;
+        let body = seal(learner, 0)?;
         let change = begin_change(&self.db)?;
         if self.epoch()? == position.epoch {
             let row = params![key(learner.settings())?, position.seq, body];
@@ -88,7 +103,7 @@ impl Store {
         let mut found = None;
         let query = "SELECT seq, body FROM snapshots WHERE settings = ?";
         self.each_row(query, [key(settings)?], |row| {
-            let learner = postcard::from_bytes(unseal(row.get_ref(1)?.as_blob()?)?);
+            let learner = postcard::from_bytes(unseal(row.get_ref(1)?.as_blob()?, 0)?);
             found = learner.ok().zip(Some(row.get(0)?));
             Ok(())
         })?;
@@ -107,7 +122,7 @@ impl Store {
         match saved.optional()? {
             None => Ok(Learner::new(settings.clone())?),
             Some((Learner::FORMAT, body)) => {
-                let mut learner: Learner = postcard::from_bytes(unseal(&body)?)?;
+                let mut learner: Learner = postcard::from_bytes(unseal(&body, 0)?)?;
                 learner.set_settings(settings.clone())?;
                 Ok(learner)
             }

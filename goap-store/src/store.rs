@@ -5,7 +5,7 @@ use goap_cbr::{Case, Time};
 use rusqlite::{Connection, MAIN_DB, Row};
 use serde::Serialize;
 
-use crate::codec::unpack;
+use crate::codec::{Packed, unpack};
 use crate::connection::{self, number};
 use crate::error::Result;
 
@@ -61,13 +61,13 @@ impl Store {
         self.db.is_readonly(MAIN_DB).unwrap_or(true)
     }
 
-    /// Counts what the file holds, and checks the structure of all of it.
+    /// Counts what the file holds, and checks all of it.
     ///
     /// # Errors
     /// The file is corrupt.
     pub fn overview(&self) -> Result<Overview> {
         let _view = self.db.unchecked_transaction()?;
-        connection::check(&self.db)?;
+        self.check()?;
         let (cases, earliest, latest): (i64, Option<i64>, Option<i64>) =
             self.db.query_row("SELECT count(*), min(at), max(at) FROM cases", [], |row| {
                 row.try_into()
@@ -108,6 +108,12 @@ impl Store {
             visit(row)?;
         }
         Ok(())
+    }
+
+    /// Checks every page, and every case's checksum.
+    pub(crate) fn check(&self) -> Result<()> {
+        connection::check(&self.db)?;
+        self.each_row("SELECT id, at, body FROM cases", [], |row| Packed::read(row).map(drop))
     }
 
     pub(crate) fn summarised(&self) -> Result<u64> {

@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use goap_cbr::Outcome;
 use goap_store::{Column, DateOrder, DecimalMark, ImportOptions, Store, TimeUnit};
 
-use super::{Format, print_added};
+use super::{Format, finish_adding};
 use crate::{
     error::{Error, in_file},
     learned::pair,
@@ -91,7 +91,7 @@ pub fn run(args: &Args, json: bool) -> Result<(), Error> {
             &args.memory
         })(error)
     })?;
-    print_added(json, added)
+    finish_adding(&store, added, json)
 }
 
 fn one_of<T: Copy + Send + Sync>(

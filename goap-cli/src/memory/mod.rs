@@ -114,10 +114,14 @@ fn merge(memory: &Path, others: &[PathBuf], json: bool) -> Result<(), Error> {
         total.records += added.records;
         total.left_out += added.left_out;
     }
-    print_added(json, total)
+    finish_adding(&store, total, json)
 }
 
-fn print_added(json: bool, added: Added) -> Result<(), Error> {
+fn finish_adding(store: &Store, added: Added, json: bool) -> Result<(), Error> {
+    if added.cases > 0 {
+        // Leaves a snapshot, so that the next opening is quick. The cases are safe without one.
+        _ = store.settings().and_then(|settings| store.learner(&settings));
+    }
     let records = match added.records {
         0 => String::new(),
         count => format!(" and {}", counted(count, "record")),

@@ -1,7 +1,6 @@
 use std::path::PathBuf;
 
 use goap_cbr::Time;
-use goap_enrich::Settings;
 use goap_formats::Problem;
 
 use super::{open, print};
@@ -25,17 +24,18 @@ pub struct Args {
     /// Forget every attempt at this action
     #[arg(long, value_name = "NAME", group = "what")]
     action: Option<String>,
-    /// Make the summary under the learning settings of this problem file
+    /// Make the summary under the learning settings of this problem file [default: those that the
+    /// last case was recorded under]
     #[arg(long, value_name = "FILE", conflicts_with_all = ["before", "action"])]
     problem: Option<PathBuf>,
 }
 
 pub fn run(args: &Args, json: bool) -> Result<(), Error> {
+    let mut store = open(&args.memory)?;
     let settings = match &args.problem {
         Some(path) => Problem::load(path)?.sections.learning,
-        None => Settings::default(),
+        None => store.settings().map_err(in_file(&args.memory))?,
     };
-    let mut store = open(&args.memory)?;
     let (verb, cases) = match (args.before, &args.action) {
         (Some(time), _) => ("Forgot", store.forget_before(time)),
         (_, Some(action)) => ("Forgot it in", store.forget_action(action)),

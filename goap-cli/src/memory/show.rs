@@ -1,7 +1,7 @@
 use std::{fmt, path::Path};
 
 use goap_cbr::{Context, Name};
-use goap_enrich::{Query, Settings};
+use goap_enrich::Query;
 use goap_store::Overview;
 use serde::Serialize;
 
@@ -29,7 +29,9 @@ struct Tally {
 pub fn run(path: &Path, json: bool) -> Result<(), Error> {
     let store = open(path)?;
     let overview = store.overview().map_err(in_file(path))?;
-    let learner = store.learner(&Settings::default()).map_err(in_file(path))?;
+    let learner = store.settings().and_then(|settings| store.learner(&settings));
+    // Without whole cases, an explanation does not search for the closest.
+    let learner = learner.map_err(in_file(path))?.summarised(0);
     let tally = |action: &Name| {
         let record = learner.explain(Query::new(
             action,

@@ -1,6 +1,6 @@
 use goap_cbr::Attempt;
 use goap_enrich::Settings;
-use goap_store::{Error, Store};
+use goap_store::{DurableMemory, Error, Store};
 
 use crate::{cases, filled, ford, learned, open, scratch, ticks};
 
@@ -18,6 +18,21 @@ fn compaction_shrinks_the_file_and_keeps_the_evidence() {
     let after = learned(&store);
     assert_eq!(after.samples, 3000);
     assert!((after.success_rate - before.success_rate).abs() < 0.01);
+}
+
+#[test]
+fn a_file_knows_the_settings_to_compact_under() {
+    let (_folder, path) = scratch();
+    let mut memory = DurableMemory::open(&path, Settings::textbook()).unwrap();
+    for tick in 0..30 {
+        memory.commit(&ford(tick)).unwrap();
+    }
+    let (before, mut store) = (crate::in_rain(memory.learner()), Store::open(&path).unwrap());
+    assert_eq!(store.settings().unwrap(), Settings::textbook());
+    store.compact(0, &store.settings().unwrap()).unwrap();
+    memory.catch_up().unwrap();
+    assert!(memory.learner().cases().is_empty());
+    assert_eq!(crate::in_rain(memory.learner()), before);
 }
 
 #[test]

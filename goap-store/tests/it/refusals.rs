@@ -58,6 +58,14 @@ fn a_corrupt_file_is_left_untouched() {
 }
 
 #[test]
+fn an_overview_finds_damage_that_a_snapshot_hides() {
+    let (_folder, path) = scratch();
+    let store = filled(&path, 0..2000);
+    Connection::open(&path).unwrap().execute("UPDATE cases SET at = 7 WHERE seq = 1", []).unwrap();
+    assert!(matches!(store.overview(), Err(Error::Corrupt(_))));
+}
+
+#[test]
 fn a_read_only_file_is_read_and_takes_nothing() {
     let (folder, _) = scratch();
     let path = folder.path().join("100% é #1.db");
