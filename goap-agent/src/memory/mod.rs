@@ -5,7 +5,7 @@ mod retry;
 
 use std::collections::BTreeMap;
 
-use goap_cbr::{CaseRef, Context, Name};
+use goap_cbr::{CaseBase, CaseRef, Context, Name};
 use goap_enrich::Learner;
 pub use recall::Recollection;
 pub use retry::{FailureClass, RetryOdds};
@@ -128,17 +128,18 @@ impl Lessons {
 
     /// The plans for a goal, or the repairs of a failure on the way to it, that were made in a
     /// situation like this one: a similarity of 0.87 for plans and 0.85 for repairs. The best by
-    /// similarity × PEI comes first.
+    /// similarity × PEI comes first. Situations are compared by the rules and scales of `cases`.
     pub fn recall(
         &self,
         goal: &Name,
         failed: Option<&Name>,
         situation: &Context,
+        cases: &CaseBase,
     ) -> Vec<&Recollection> {
         let kept =
             self.plans.get(&(goal.clone(), failed.cloned())).into_iter().flat_map(BTreeMap::values);
         let mut found: Vec<_> =
-            kept.filter_map(|plan| Some((plan.merit(situation)?, plan))).collect();
+            kept.filter_map(|plan| Some((plan.merit(situation, cases)?, plan))).collect();
         found.sort_by(|a, b| b.0.total_cmp(&a.0));
         found.into_iter().map(|(_, plan)| plan).collect()
     }

@@ -1,6 +1,6 @@
 //! Plans and repairs that went well, kept for situations like theirs.
 
-use goap_cbr::{Context, Feature, Name};
+use goap_cbr::{CaseBase, Context, Name};
 use serde::{Deserialize, Serialize};
 
 const MIN_PEI: f64 = 0.8;
@@ -30,31 +30,10 @@ impl Recollection {
     }
 
     /// Similarity × PEI, if the situation is close enough for it to be recalled.
-    pub(super) fn merit(&self, situation: &Context) -> Option<f64> {
+    pub(super) fn merit(&self, situation: &Context, cases: &CaseBase) -> Option<f64> {
         let needed = if self.failed.is_some() { REPAIR_MATCH } else { PLAN_MATCH };
-        Some(similarity(&self.situation, situation))
+        Some(cases.likeness(situation, &self.situation))
             .filter(|&found| found >= needed)
             .map(|found| found * self.pei)
-    }
-}
-
-/// The mean likeness of features, where one that only one side has is not alike at all.
-fn similarity(ours: &Context, theirs: &Context) -> f64 {
-    let (mut shared, mut alike) = (0, 0.0);
-    for (feature, other) in
-        ours.iter().filter_map(|(name, feature)| Some((feature, theirs.find(name)?)))
-    {
-        shared += 1;
-        alike += match (feature, other) {
-            _ if feature == other => 1.0,
-            (Feature::Number(a), Feature::Number(b)) => 1.0 - (a - b).abs() / (a.abs() + b.abs()),
-            (Feature::Set(a), Feature::Set(b)) => a.overlap(b),
-            (Feature::Embedding(a), Feature::Embedding(b)) => a.cosine(b).into(),
-            _ => 0.0,
-        };
-    }
-    match ours.len() + theirs.len() - shared {
-        0 => 1.0,
-        features => alike / features as f64,
     }
 }

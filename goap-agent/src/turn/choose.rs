@@ -110,7 +110,8 @@ impl Turn<'_> {
         let resolve = |plan: &Recollection| -> Option<Vec<_>> {
             plan.steps.iter().map(|step| Some(self.book.domain.action(step).ok()?.id())).collect()
         };
-        let recalled = self.memory.lessons().recall(&aim.key, failed, &self.desk.situation);
+        let cases = self.memory.learner().cases();
+        let recalled = self.memory.lessons().recall(&aim.key, failed, &self.desk.situation, cases);
         for steps in recalled.into_iter().filter_map(resolve).take(3).collect::<Vec<_>>() {
             if let Some(route) = self.check(&aim.goal, Origin::Now, steps.into_iter())? {
                 return Ok(Some(route));

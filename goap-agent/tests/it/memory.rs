@@ -1,7 +1,7 @@
 //! Outcomes and plans reach the memory by themselves.
 
 use goap_agent::{Decision, Learning, Lesson, Lessons, Reason, Recollection};
-use goap_cbr::Context;
+use goap_cbr::{CaseBase, Context};
 
 use crate::rig::{Rig, failing, playbook, river, settings, step, trade, trader};
 
@@ -100,7 +100,7 @@ fn recall_needs_a_close_match_and_ranks_by_similarity_times_pei() {
             pei,
         }));
     }
-    let recalled = lessons.recall(&"goal".into(), None, &situation(0));
+    let recalled = lessons.recall(&"goal".into(), None, &situation(0), &CaseBase::default());
     assert_eq!(
         recalled.iter().map(|plan| plan.steps[0].as_str()).collect::<Vec<_>>(),
         ["1 off", "0 off"]
