@@ -98,7 +98,7 @@ pub struct Settings {
     /// The facts that outcomes are recorded with. By default all, or in a domain of more than 32,
     /// the 32 that the most actions change.
     pub features: Option<Vec<String>>,
-    /// The most states that one search expands. By default two million.
+    /// The most effort that one search spends, in expansions. By default twenty million.
     pub max_expansions: u64,
 }
 

@@ -16,6 +16,11 @@ pub fn insert(set: &mut [u64], index: usize) {
 }
 
 #[inline]
+pub fn contains(set: &[u64], index: usize) -> bool {
+    set[index / 64] >> (index % 64) & 1 == 1
+}
+
+#[inline]
 pub fn union(set: &mut [u64], other: &[u64]) {
     set.iter_mut().zip(other).for_each(|(word, other)| *word |= other);
 }

@@ -1,4 +1,7 @@
-use std::{fmt, sync::Arc};
+use std::{
+    fmt,
+    sync::{Arc, OnceLock},
+};
 
 use crate::{
     Answer, Condition, Domain, FactId, ModelError, Place, PlanError, Planner, Query, State,
@@ -24,8 +27,16 @@ pub(crate) struct Compiled {
     pub techniques: Techniques,
     pub task: Task,
     pub heuristic: Option<Heuristic>,
-    pub stubborn: Option<Stubborn>,
+    /// Even a short search uses stubborn sets. Otherwise they are made when a long one asks.
+    pub always_prunes: bool,
+    pub stubborn: OnceLock<Stubborn>,
     pub range_guard: RangeGuard,
+}
+
+impl Compiled {
+    pub fn stubborn(&self) -> &Stubborn {
+        self.stubborn.get_or_init(|| Stubborn::new(&self.task))
+    }
 }
 
 struct GoalResolver<'a> {
@@ -77,7 +88,8 @@ impl Goal {
             strangers: resolver.strangers,
             techniques,
             heuristic: techniques.heuristic.then(|| Heuristic::new(&task)),
-            stubborn: prunes.then(|| Stubborn::new(&task)),
+            always_prunes: prunes,
+            stubborn: if prunes { Stubborn::new(&task).into() } else { OnceLock::new() },
             range_guard: RangeGuard::new(&task),
             task,
         })))

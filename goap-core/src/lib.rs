@@ -27,6 +27,7 @@ mod error;
 mod goal;
 mod heuristic;
 mod host;
+mod lists;
 mod model;
 mod search;
 mod task;

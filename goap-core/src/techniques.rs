@@ -17,6 +17,23 @@ pub struct Techniques {
     pub learned_heuristic: bool,
     /// Try independent actions in one order only.
     pub stubborn_sets: bool,
+    /// The searches that a long search runs side by side.
+    pub lanes: Lanes,
+    /// Wait with those until the search has proved long.
+    pub patience: bool,
+}
+
+/// The searches that a long search runs side by side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lanes {
+    /// None: it goes on as it began.
+    None,
+    /// One under pattern databases.
+    Tables,
+    /// One under pattern databases and LM-cut.
+    Cuts,
+    /// One of each.
+    Both,
 }
 
 impl Default for Techniques {
@@ -29,6 +46,8 @@ impl Default for Techniques {
             heuristic: true,
             learned_heuristic: true,
             stubborn_sets: true,
+            lanes: Lanes::Both,
+            patience: true,
         }
     }
 }

@@ -170,7 +170,7 @@ impl Turn<'_> {
 
     /// Spends what is left of the allowance on the planner's search.
     fn advance(&mut self, explain: bool) -> Result<Option<Found>, Halt> {
-        let before = self.planner.expanded();
+        let before = (self.planner.expanded(), self.planner.effort());
         let obstacle = |reason, why: &dyn ToString| Obstacle {
             reason,
             text: explain.then(|| why.to_string()),
@@ -181,9 +181,8 @@ impl Turn<'_> {
             Answer::Impossible(why) => Err(obstacle(Reason::NoPlan, why)),
             Answer::Limit(limit) => Err(obstacle(Reason::SearchLimit, limit)),
         });
-        let spent = self.planner.expanded() - before;
-        self.effort.expansions += spent;
-        *self.allowance = self.allowance.saturating_sub(spent);
+        self.effort.expansions += self.planner.expanded() - before.0;
+        *self.allowance = self.allowance.saturating_sub(self.planner.effort() - before.1);
         Ok(found)
     }
 }

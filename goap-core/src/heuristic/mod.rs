@@ -1,10 +1,16 @@
 //! Lower bounds on the cost from a state to the goal, under the costs of one query.
 
 mod causes;
+mod cuts;
 mod demand;
+mod patterns;
+mod queue;
 mod resources;
 mod travel;
 mod zones;
+
+pub use cuts::Cuts;
+pub use patterns::{Builder, Lookup, Partitions};
 
 use self::{
     causes::Causes,
@@ -27,6 +33,11 @@ impl Heuristic {
         let map = Map::new(task);
         let causes = Causes::new(task, map.as_ref().map(|map| map.var));
         Self { demand: Demand::new(task, &causes), causes, map }
+    }
+
+    /// Whether it reads counters or a map.
+    pub fn is_specialised(&self) -> bool {
+        self.demand.is_some() || self.map.is_some()
     }
 }
 

@@ -6,16 +6,17 @@ use super::{
     open::{Entry, Open},
     prices::Prices,
     registry::{Node, Registry, StateId},
-    stubborn::Sets,
 };
 use crate::{
-    ActionRef, PlanError, State, StepCost,
+    PlanError, State,
     bits::{known_or, ones},
     goal::Compiled,
-    heuristic::Estimator,
-    model::price::price,
     task::{OpId, View},
 };
+
+/// Work is counted in ticks of roughly a nanosecond, never by a clock. This many make one unit of
+/// [effort](crate::Planner::effort), and one expansion of a short search.
+pub const TICKS: u64 = 128;
 
 /// Why the loop stopped.
 pub enum Stop {
@@ -30,7 +31,23 @@ pub enum Stop {
 pub struct Job<'a> {
     pub goal: &'a Compiled,
     pub start: &'a State,
+    pub prices: &'a Prices,
     pub data: Option<&'a dyn Any>,
+}
+
+/// Steers the loop. Estimates are infinite for states that are proved to be dead ends.
+pub trait Guide {
+    /// Whether estimates are first drafts, which [`review`](Self::review) may raise.
+    const DRAFTS: bool;
+
+    /// A better estimate for the state that is next in line. It may stop once that exceeds `slack`.
+    fn review(&mut self, id: StateId, node: Node, state: &[u64], slack: f64) -> f64;
+    /// Narrows the operators to try in that state.
+    fn prune(&mut self, view: &View<'_>, applicable: &mut [u64]);
+    /// The estimate for one of its children.
+    fn estimate(&mut self, op: usize, child: &[u64]) -> f64;
+    /// The ticks spent since the last call.
+    fn take_ticks(&mut self) -> u64;
 }
 
 /// Why states were thrown away, where that bears on the answer.
@@ -42,96 +59,119 @@ pub struct Losses {
 
 #[derive(Clone, Debug, Default)]
 pub struct AStar {
-    pub prices: Prices,
     pub registry: Registry,
-    pub estimator: Estimator,
     pub expanded: u64,
+    pub ticks: u64,
     pub losses: Losses,
+    /// The bound of the last state taken up.
+    pub bound: f64,
     open: Open,
-    sets: Sets,
+    /// The entry that was next when the loop stopped.
+    held: Option<Entry>,
     parent: Vec<u64>,
     child: Vec<u64>,
     applicable: Vec<u64>,
 }
 
 impl AStar {
-    /// Opens the start state, under the prices that are loaded.
+    /// Opens the start state, with the estimate that `first` gives for it.
     #[inline]
-    pub fn begin(&mut self, job: Job<'_>) {
+    pub fn begin(&mut self, job: Job<'_>, first: impl FnOnce(&[u64]) -> f64) {
         let task = &job.goal.task;
         task.layout.pack(job.start, &mut self.parent);
         self.child.resize(self.parent.len(), 0);
-        self.applicable.resize(self.prices.enabled.len(), 0);
+        self.applicable.resize(job.prices.enabled.len(), 0);
         self.registry.clear(self.parent.len());
         self.open.clear();
-        self.losses = Losses::default();
-        let mut estimate = 0.0;
-        if let Some(heuristic) = &job.goal.heuristic {
-            if job.goal.techniques.learned_heuristic {
-                self.estimator.prepare(heuristic, &self.parent, &self.prices.least);
-            } else {
-                self.estimator.prepare(
-                    heuristic,
-                    &self.parent,
-                    &self.prices.without_learning(task),
-                );
-            }
-            estimate = self.estimator.estimate(heuristic, &self.parent);
-        }
-        let slot = self.registry.find::<0>(&self.parent).err().unwrap_or_default();
-        let id = self.registry.insert(slot, &self.parent, Node::ROOT);
+        (self.expanded, self.ticks, self.losses, self.held) = (0, 0, Losses::default(), None);
+        self.bound = first(&self.parent);
+        let probe = self.registry.find::<0>(&self.parent).err().unwrap_or_default();
+        let id = self.registry.insert(probe, &self.parent, Node::ROOT);
         if !task.invariant.holds(&task.atoms, &task.view(&self.parent, job.start)) {
             self.losses.broke_invariant = true;
-        } else if estimate.is_finite() {
-            self.open.push(Entry::new(estimate, 0, estimate, id));
+        } else if self.bound.is_finite() {
+            self.held = Some(Entry::new(self.bound, 0, self.bound, id));
         }
     }
 
-    /// Expands states until `expanded` reaches `until`, or more than `max_states` are stored.
+    /// The memory in use, in bytes.
+    pub fn bytes(&self) -> usize {
+        self.registry.bytes() + self.open.bytes()
+    }
+
+    /// Expands states until `ticks` reaches `until`, or more than `max_states` are stored.
     #[inline]
-    pub fn run(&mut self, job: Job<'_>, until: u64, max_states: usize) -> Result<Stop, PlanError> {
+    pub fn run(
+        &mut self,
+        job: Job<'_>,
+        guide: &mut impl Guide,
+        until: u64,
+        max_states: usize,
+    ) -> Result<Stop, PlanError> {
         match self.parent.len() {
-            1 => self.run_with::<1>(job, until, max_states),
-            2 => self.run_with::<2>(job, until, max_states),
-            _ => self.run_with::<0>(job, until, max_states),
+            1 => self.run_with::<1, _>(job, guide, until, max_states),
+            2 => self.run_with::<2, _>(job, guide, until, max_states),
+            _ => self.run_with::<0, _>(job, guide, until, max_states),
         }
     }
 
     #[inline(never)]
-    fn run_with<const W: usize>(
+    fn run_with<const W: usize, G: Guide>(
         &mut self,
         job: Job<'_>,
+        guide: &mut G,
         until: u64,
         max_states: usize,
     ) -> Result<Stop, PlanError> {
         let task = &job.goal.task;
         let words = known_or::<W>(self.parent.len());
-        while let Some(entry) = self.open.pop() {
+        while let Some(entry) = self.held.take().or_else(|| self.open.pop(G::DRAFTS)) {
             let id = entry.id();
             let mut node = self.registry.nodes[id as usize];
             if node.close() {
                 continue;
             }
+            self.bound = entry.bound();
             let state = self.registry.state::<W>(id);
-            if entry.may_be_goal() && task.is_goal(&task.view(state, job.start)) {
+            let is_goal = || task.is_goal(&task.view(state, job.start));
+            if !G::DRAFTS && entry.may_be_goal() && is_goal() {
                 return Ok(Stop::Found(id));
             }
-            if self.expanded >= until || self.registry.nodes.len() > max_states {
-                self.open.push(entry);
-                return Ok(if self.expanded >= until { Stop::Paused } else { Stop::Full });
+            if self.ticks >= until || self.registry.nodes.len() > max_states {
+                self.held = Some(entry);
+                return Ok(if self.ticks >= until { Stop::Paused } else { Stop::Full });
+            }
+            if G::DRAFTS {
+                let estimate =
+                    guide.review(id, node, state, entry.bound() * (1.0 + 1e-11) - node.cost);
+                let mut revised = Entry::new(node.cost + estimate, node.free_steps(), estimate, id);
+                if estimate > 0.0 || !is_goal() {
+                    revised = revised.unless_rounding_of(entry);
+                } else if revised.bound() <= entry.bound() {
+                    return Ok(Stop::Found(id));
+                }
+                if revised.bound() > entry.bound() {
+                    if estimate.is_finite() {
+                        self.open.file(revised, entry);
+                    }
+                    self.ticks += guide.take_ticks();
+                    continue;
+                }
             }
             self.parent[..words].copy_from_slice(state);
             self.registry.nodes[id as usize] = node;
             self.expanded += 1;
-            self.expand::<W>(job, entry, node)?;
+            self.expand::<W, G>(job, guide, entry, node)?;
+            self.ticks += guide.take_ticks();
         }
         Ok(Stop::Exhausted)
     }
 
     #[inline]
-    fn expand<const W: usize>(
+    fn expand<const W: usize, G: Guide>(
         &mut self,
         job: Job<'_>,
+        guide: &mut G,
         entry: Entry,
         node: Node,
     ) -> Result<(), PlanError> {
@@ -140,15 +180,17 @@ impl AStar {
         let (parent, child) = (&self.parent[..words], &mut self.child[..words]);
         let view = task.view(parent, job.start);
         task.successors.applicable(parent, &mut self.applicable);
-        if let Some(stubborn) = &job.goal.stubborn {
-            stubborn.prune(task, &view, &self.prices.enabled, &mut self.applicable, &mut self.sets);
-        }
+        guide.prune(&view, &mut self.applicable);
         for (word, (applicable, enabled)) in
-            self.applicable.iter().zip(&self.prices.enabled).enumerate()
+            self.applicable.iter().zip(&job.prices.enabled).enumerate()
         {
             for op in ones(applicable & enabled).map(|bit| 64 * word + bit) {
                 let operator = &task.operators[op];
-                let mut cost = self.prices.least[op];
+                // Where states are wide, this is far cheaper than making the child to find that out.
+                if W == 0 && operator.program.changes_nothing(parent) {
+                    continue;
+                }
+                let mut cost = job.prices.least[op];
                 child.copy_from_slice(parent);
                 child[0] = operator.program.first_word.apply(parent[0]);
                 if !operator.is_plain {
@@ -167,23 +209,25 @@ impl AStar {
                         continue;
                     }
                     if operator.has_dynamic_cost {
-                        let Some(step) = self.prices.step(job, op as OpId, &view)? else {
-                            continue;
-                        };
+                        let Some(step) = job.step(op as OpId, &view)? else { continue };
                         cost = step.total;
                     }
                 }
                 let way = node.then(entry.id(), op as OpId, cost);
                 let id = match self.registry.find::<W>(child) {
-                    Err(slot) => self.registry.insert(slot, child, way),
+                    Err(probe) => self.registry.insert(probe, child, way),
                     Ok(id) if self.registry.nodes[id as usize].improve(way) => id,
                     Ok(_) => continue,
                 };
-                let estimate =
-                    job.goal.heuristic.as_ref().map_or(0.0, |h| self.estimator.estimate(h, child));
+                let estimate = guide.estimate(op, child);
                 if estimate.is_finite() {
-                    let bound = no_less_than(entry.bound(), way.cost + estimate);
-                    self.open.push(Entry::new(bound, way.free_steps(), estimate, id));
+                    let next = Entry::new(
+                        no_less_than(entry.bound(), way.cost + estimate),
+                        way.free_steps(),
+                        estimate,
+                        id,
+                    );
+                    if G::DRAFTS { self.open.file(next, entry) } else { self.open.push(next) }
                 }
             }
         }
@@ -196,22 +240,4 @@ impl AStar {
 #[inline]
 fn no_less_than(parent: f64, child: f64) -> f64 {
     if child <= parent * (1.0 + 16.0 * f64::EPSILON) { parent } else { child }
-}
-
-impl Prices {
-    /// The cost of the operator in this state, if it has one.
-    #[inline(always)]
-    pub fn step(
-        &self,
-        job: Job<'_>,
-        op: OpId,
-        view: &View<'_>,
-    ) -> Result<Option<StepCost>, PlanError> {
-        let task = &job.goal.task;
-        let (operator, learned) = (task.operator(op), self.learned[op as usize]);
-        if operator.has_dynamic_cost {
-            return price(ActionRef::new(&task.domain, operator.action), view, learned, job.data);
-        }
-        Ok(Some(operator.tariff.layered(operator.tariff.fixed, 0.0, learned)))
-    }
 }

@@ -1,6 +1,15 @@
 //! What each operator costs in one query.
 
-use crate::{ActionId, Multipliers, model::price::Learned, task::Task};
+use std::borrow::Cow;
+
+use super::astar::Job;
+use crate::{
+    ActionId, ActionRef, Multipliers, PlanError, StepCost,
+    model::price::Learned,
+    model::price::price,
+    task::Task,
+    task::{OpId, Operator, View},
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Prices {
@@ -33,11 +42,30 @@ impl Prices {
             self.enabled[op / 64] &= !(1 << (op % 64));
         }
     }
+}
 
-    /// Bounds that make no use of multipliers above 1.
-    pub fn without_learning(&self, task: &Task) -> Vec<f64> {
-        let both = self.least.iter().zip(&task.operators);
-        both.map(|(&least, op)| if least.is_finite() { least.min(op.tariff.least) } else { least })
-            .collect()
+impl Job<'_> {
+    /// The cost of the operator in this state, if it has one.
+    #[inline(always)]
+    pub fn step(self, op: OpId, view: &View<'_>) -> Result<Option<StepCost>, PlanError> {
+        let task = &self.goal.task;
+        let (operator, learned) = (task.operator(op), self.prices.learned[op as usize]);
+        if operator.has_dynamic_cost {
+            return price(ActionRef::new(&task.domain, operator.action), view, learned, self.data);
+        }
+        Ok(Some(operator.tariff.layered(operator.tariff.fixed, 0.0, learned)))
+    }
+
+    /// The lower bounds that heuristics work with.
+    #[inline]
+    pub fn least_costs(&self) -> Cow<'_, [f64]> {
+        let (least, operators) = (&self.prices.least, &self.goal.task.operators);
+        if self.goal.techniques.learned_heuristic {
+            return least.into();
+        }
+        let unlearned = |(&least, op): (&f64, &Operator)| {
+            if least.is_finite() { least.min(op.tariff.least) } else { least }
+        };
+        least.iter().zip(operators).map(unlearned).collect()
     }
 }

@@ -1,18 +1,20 @@
+use super::race::Manner;
 use crate::{ActionId, Goal, Host, Multipliers, PlanError, State};
 
 /// When a search gives up. The planner reads no clock: for a limit in time,
 /// [`resume`](crate::Planner::resume) in slices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// The most states to expand. By default, two million.
+    /// The most [effort](crate::Planner::effort) to spend, in expansions. By default twenty million,
+    /// which takes a few seconds.
     pub expansions: u64,
-    /// The most bytes to spend on states. By default, 1 GiB.
+    /// The most bytes to spend on states and tables. By default, 1 GiB.
     pub memory: usize,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { expansions: 2_000_000, memory: 1 << 30 }
+        Self { expansions: 20_000_000, memory: 1 << 30 }
     }
 }
 
@@ -26,6 +28,7 @@ pub struct Query<'a> {
     pub(crate) disabled: &'a [ActionId],
     pub(crate) limits: Limits,
     pub(crate) host: Host<'a>,
+    pub(crate) manner: Manner,
 }
 
 impl<'a> Query<'a> {
@@ -37,6 +40,7 @@ impl<'a> Query<'a> {
             disabled: &[],
             limits: Limits::default(),
             host: Host::new(),
+            manner: Manner::default(),
         }
     }
 
@@ -61,6 +65,21 @@ impl<'a> Query<'a> {
     /// Lends data to cost functions, or a veto.
     pub fn host(mut self, host: Host<'a>) -> Self {
         self.host = host;
+        self
+    }
+
+    /// In a long search, also looks for plans that may not be the cheapest. Between slices, and
+    /// after a limit, see [`best_so_far`](crate::Planner::best_so_far) and
+    /// [`lower_bound`](crate::Planner::lower_bound). The answer is still the optimum, a little later.
+    pub fn anytime(mut self) -> Self {
+        self.manner.anytime = true;
+        self
+    }
+
+    /// For a search that is sliced to fit frames: a long search then does without the tables that
+    /// take more than a fraction of a millisecond to build, so no slice overruns by more.
+    pub fn smooth(mut self) -> Self {
+        self.manner.smooth = true;
         self
     }
 

@@ -67,20 +67,37 @@ pub struct Registry {
     pub nodes: Vec<Node>,
     states: Vec<u64>,
     words: usize,
-    /// An open-addressed table of `base + id`. Raising `base` empties it at no cost.
+    /// An open-addressed table of `base + tag + id`. Raising `base` empties it at no cost.
     slots: Vec<u32>,
     base: u32,
     /// The table in use has `1 << bits` slots, so that a small search stays in the cache.
     bits: u32,
+    /// A large table keeps some of each hash above the id, so that a miss need not fetch the state.
+    tag_mask: u32,
+}
+
+/// Where a state that is not stored would go.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Probe {
+    slot: usize,
+    tag: u32,
 }
 
 impl Registry {
     pub const MAX_STATES: usize = 1 << 30;
     const FIRST_BITS: u32 = 9;
+    const TAGGED_BITS: u32 = 15;
+    const TOP: u32 = 1 << 31;
 
-    /// Bytes for each state, with its share of the table.
+    /// The most bytes for each state, with its share of the table.
     pub fn bytes_per_state(words: usize) -> usize {
-        8 * words + size_of::<Node>() + 8
+        8 * words + size_of::<Node>() + 11
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.nodes[..])
+            + size_of_val(&self.states[..])
+            + (size_of::<u32>() << self.bits)
     }
 
     #[inline]
@@ -93,14 +110,18 @@ impl Registry {
 
     #[inline]
     fn open_table(&mut self, bits: u32) {
-        self.bits = bits;
+        let tag_mask = if bits < Self::TAGGED_BITS { 0 } else { Self::TOP.wrapping_sub(1 << bits) };
         self.base += self.nodes.len() as u32 + 1;
-        if self.base > 1 << 31 || self.slots.len() < 1 << bits {
+        if self.slots.len() < 1 << bits {
             // Freed first, so that the old table and the new never coexist.
             self.slots = Vec::new();
-            self.slots = vec![0; 1 << bits];
+            (self.slots, self.base) = (vec![0; 1 << bits], 1);
+        } else if self.base > Self::TOP || tag_mask | self.tag_mask != 0 {
+            let used = self.slots.len().min(1 << self.bits.max(Self::TAGGED_BITS));
+            self.slots[..used].fill(0);
             self.base = 1;
         }
+        (self.bits, self.tag_mask) = (bits, tag_mask);
     }
 
     #[inline]
@@ -109,27 +130,39 @@ impl Registry {
         &self.states[id as usize * words..][..words]
     }
 
-    /// The state's id, or else the slot for [`insert`](Self::insert).
+    /// One of the later half of the states, for a random number.
+    pub fn sample(&self, pick: u32) -> &[u64] {
+        let count = self.nodes.len() as u32;
+        self.state::<0>(count - 1 - pick % count.div_ceil(2))
+    }
+
+    /// The state's id, or else the place for [`insert`](Self::insert).
     #[inline]
-    pub fn find<const W: usize>(&self, state: &[u64]) -> Result<StateId, usize> {
-        let mut slot = self.home(state);
+    pub fn find<const W: usize>(&self, state: &[u64]) -> Result<StateId, Probe> {
+        let mut probe = self.home(state);
         loop {
-            let Some(id) = self.slots[slot].checked_sub(self.base) else { return Err(slot) };
+            let Some(tagged) = self.slots[probe.slot].checked_sub(self.base) else {
+                return Err(probe);
+            };
+            let id = tagged ^ probe.tag;
             // Not `==`, which would call `memcmp` for a few words.
-            if self.state::<W>(id).iter().zip(state).fold(0, |differ, (a, b)| differ | a ^ b) == 0 {
+            if id & self.tag_mask == 0
+                && self.state::<W>(id).iter().zip(state).fold(0, |differ, (a, b)| differ | a ^ b)
+                    == 0
+            {
                 return Ok(id);
             }
-            slot = (slot + 1) & ((1 << self.bits) - 1);
+            probe.slot = (probe.slot + 1) & ((1 << self.bits) - 1);
         }
     }
 
     #[inline]
-    pub fn insert(&mut self, slot: usize, state: &[u64], node: Node) -> StateId {
+    pub fn insert(&mut self, probe: Probe, state: &[u64], node: Node) -> StateId {
         let id = self.nodes.len() as StateId;
-        self.slots[slot] = self.base + id;
+        self.slots[probe.slot] = self.base + probe.tag + id;
         self.nodes.push(node);
         self.states.extend_from_slice(state);
-        if self.nodes.len() > 5 << (self.bits - 3) {
+        if self.nodes.len() > 3 << (self.bits - 2) {
             self.grow();
         }
         id
@@ -137,21 +170,22 @@ impl Registry {
 
     #[cold]
     fn grow(&mut self) {
-        self.open_table(self.bits + if self.bits < 15 { 2 } else { 1 });
+        self.open_table(self.bits + if self.bits < Self::TAGGED_BITS { 2 } else { 1 });
         for (id, state) in (self.base..).zip(self.states.chunks_exact(self.words)) {
-            let mut slot = self.home(state);
+            let Probe { mut slot, tag } = self.home(state);
             while self.slots[slot] >= self.base {
                 slot = (slot + 1) & ((1 << self.bits) - 1);
             }
-            self.slots[slot] = id;
+            self.slots[slot] = id + tag;
         }
     }
 
     #[inline]
-    fn home(&self, state: &[u64]) -> usize {
+    fn home(&self, state: &[u64]) -> Probe {
         const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-        let hash =
-            state.iter().fold(0_u64, |hash, word| (hash.rotate_left(29) ^ word).wrapping_mul(ODD));
-        (hash >> (64 - self.bits)) as usize
+        let hash = state
+            .iter()
+            .fold(0_u64, |hash, word| (hash.rotate_left(29) ^ word ^ word >> 32).wrapping_mul(ODD));
+        Probe { slot: (hash >> (64 - self.bits)) as usize, tag: hash as u32 & self.tag_mask }
     }
 }

@@ -6,7 +6,7 @@
 
 use crate::{
     bits::{self, Matrix, known_or, ones},
-    task::{Clause, Operator, Task, VarId, View},
+    task::{AtomId, Clause, Operator, Task, VarId, View},
 };
 
 #[derive(Debug)]
@@ -23,6 +23,8 @@ pub struct Stubborn {
 pub struct Sets {
     members: Vec<u64>,
     handled: Vec<u64>,
+    /// Unmet atoms whose achievers are all members.
+    pursued: Vec<u64>,
 }
 
 impl Stubborn {
@@ -97,6 +99,7 @@ impl Stubborn {
     }
 
     /// Narrows `applicable`, the operators whose atoms hold. Only `enabled` ones can ever run.
+    /// Gives the ticks that it took.
     #[inline]
     pub fn prune(
         &self,
@@ -105,19 +108,24 @@ impl Stubborn {
         enabled: &[u64],
         applicable: &mut [u64],
         sets: &mut Sets,
-    ) {
-        sets.members.resize(applicable.len(), 0);
-        sets.handled.resize(applicable.len(), 0);
+    ) -> u64 {
+        let Sets { members, handled, pursued } = sets;
+        pursued.clear();
+        pursued.resize(task.atoms.len().div_ceil(64), 0);
         match applicable {
-            [word] if word.is_power_of_two() => {}
-            [_] => self.close::<1>(task, view.packed, enabled, applicable, (&mut [0], &mut [0])),
-            _ => self.close::<0>(
+            [word] if word.is_power_of_two() => 0,
+            [_] => self.close::<1>(
                 task,
                 view.packed,
                 enabled,
                 applicable,
-                (&mut sets.members, &mut sets.handled),
+                [&mut [0], &mut [0], pursued],
             ),
+            _ => {
+                members.resize(applicable.len(), 0);
+                handled.resize(applicable.len(), 0);
+                self.close::<0>(task, view.packed, enabled, applicable, [members, handled, pursued])
+            }
         }
     }
 
@@ -128,8 +136,8 @@ impl Stubborn {
         state: &[u64],
         enabled: &[u64],
         applicable: &mut [u64],
-        (members, handled): (&mut [u64], &mut [u64]),
-    ) {
+        [members, handled, pursued]: [&mut [u64]; 3],
+    ) -> u64 {
         let width = known_or::<W>(applicable.len());
         let (applicable, members, handled) =
             (&mut applicable[..width], &mut members[..width], &mut handled[..width]);
@@ -142,56 +150,58 @@ impl Stubborn {
             });
             bits::union(members, needed);
         }
+        let mut ticks = 0;
         while let Some(word) = (0..width).find(|&word| members[word] & !handled[word] != 0) {
             if applicable
                 .iter()
                 .zip(&*members)
                 .all(|(applicable, members)| applicable & !members == 0)
             {
-                return;
+                return ticks;
             }
             let batch = members[word] & !handled[word];
             handled[word] |= batch;
+            ticks += 2 * width as u64 + 8 * u64::from(batch.count_ones());
             for bit in ones(batch & applicable[word]) {
                 bits::union(members, self.spoils.row::<W>(64 * word + bit));
             }
             for bit in ones(batch & !applicable[word]) {
-                let enablers = self.fewest_enablers::<W>(
-                    task,
-                    &task.operators[64 * word + bit],
-                    state,
-                    members,
-                );
-                bits::union(members, enablers);
+                let needs = &task.operators[64 * word + bit].precondition.atoms;
+                if W != 1 && needs.iter().any(|&atom| bits::contains(pursued, atom as usize)) {
+                    continue;
+                }
+                if let Some(atom) = self.easiest::<W>(task, needs, state, members) {
+                    bits::insert(pursued, atom);
+                    bits::union(members, self.achievers.row::<W>(atom));
+                    ticks += 4 * width as u64;
+                }
             }
         }
         applicable
             .iter_mut()
             .zip(members)
             .for_each(|(applicable, members)| *applicable &= *members);
+        ticks
     }
 
-    /// The achievers of the unmet precondition that adds the fewest to `members`.
+    /// The unmet atom whose achievers add the fewest to `members`.
     #[inline]
-    fn fewest_enablers<const W: usize>(
+    fn easiest<const W: usize>(
         &self,
         task: &Task,
-        operator: &Operator,
+        needs: &[AtomId],
         state: &[u64],
         members: &[u64],
-    ) -> &[u64] {
-        let mut best: (u32, &[u64]) = (u32::MAX, &[]);
-        for &atom in
-            operator.precondition.atoms.iter().filter(|&&atom| !task.atom(atom).holds(state))
+    ) -> Option<usize> {
+        let mut best = (u32::MAX, None);
+        for atom in
+            needs.iter().filter(|&&atom| !task.atom(atom).holds(state)).map(|&atom| atom as usize)
         {
-            let achievers = self.achievers.row::<W>(atom as usize);
-            let added =
-                achievers.iter().zip(members).map(|(new, old)| (new & !old).count_ones()).sum();
-            if added == 0 {
-                return &[];
-            }
-            if added < best.0 {
-                best = (added, achievers);
+            let achievers = self.achievers.row::<W>(atom);
+            match achievers.iter().zip(members).map(|(new, old)| (new & !old).count_ones()).sum() {
+                0 => return Some(atom),
+                added if added < best.0 => best = (added, Some(atom)),
+                _ => {}
             }
         }
         best.1

@@ -117,6 +117,14 @@ impl Task {
         writers.filter(|(_, update)| update.may_achieve(atom)).map(|&(op, _)| op)
     }
 
+    /// The atoms that every alternative of the goal has.
+    pub fn common_goal_atoms(&self) -> impl Iterator<Item = AtomId> {
+        let first = self.goals.first().into_iter().flat_map(|goal| goal.atoms.iter().copied());
+        first.filter(|atom| {
+            self.goals[1..].iter().all(|goal| goal.atoms.binary_search(atom).is_ok())
+        })
+    }
+
     /// The operators of one action.
     pub fn operators_of(&self, action: crate::ActionId) -> std::ops::Range<usize> {
         let first = self.operators.partition_point(|operator| operator.action < action);

@@ -6,7 +6,9 @@ use super::{
     relevance::Relevance,
 };
 use crate::model::{
-    ActionId, number,
+    ActionId,
+    action::Verb,
+    number,
     price::Tariff,
     rules::{Change, OutOfRange, Rule, UNKNOWN},
 };
@@ -37,6 +39,8 @@ pub struct Impact {
     pub update: Update,
     /// Atoms without which it does not happen.
     pub guard: Vec<AtomId>,
+    /// It happens whenever those hold.
+    pub guard_is_exact: bool,
     /// It happens whenever the operator runs.
     pub certain: bool,
 }
@@ -119,6 +123,16 @@ impl Program {
         self.later_words.is_empty() && self.additions.is_empty() && self.interpreted.is_empty()
     }
 
+    #[inline]
+    pub fn changes_nothing(&self, state: &[u64]) -> bool {
+        let keeps =
+            |word: u32, write: Write| write.apply(state[word as usize]) == state[word as usize];
+        keeps(0, self.first_word)
+            && self.later_words.iter().all(|&(word, write)| keeps(word, write))
+            && self.additions.is_empty()
+            && self.interpreted.is_empty()
+    }
+
     /// Applies all but `first_word`.
     #[inline]
     pub fn finish(&self, before: &View<'_>, after: &mut [u64]) -> Result<(), OutOfRange> {
@@ -197,8 +211,9 @@ pub fn operators(
                 _ => Update::Unpredictable,
             };
             let certain = group.len() == 1 && change.is_plain();
-            let impact =
-                Impact { var, update, guard: atomizer.clause(&change.when).atoms, certain };
+            let guard = atomizer.clause(&change.when);
+            let guard_is_exact = guard.rest.is_trivial() && change.verb != Verb::Sense;
+            let impact = Impact { var, update, guard: guard.atoms, guard_is_exact, certain };
             program.add(layout, &impact, change);
             impacts.push(impact);
             change.for_each_input(&mut |fact| reads.push(fact));

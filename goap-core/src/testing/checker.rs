@@ -1,5 +1,5 @@
 use super::{
-    estimates, goal_with,
+    Lanes, estimates, goal_with,
     graph::{Graph, Length},
     variants::variants,
 };
@@ -97,7 +97,7 @@ impl Checker {
         query.check_domain()?;
         let truth = Truth::new(query, self.max_states)?;
         // Where the plain search settles the matter, the planner gets ample room to do so too.
-        let room = if truth.is_finite { 100 } else { 2 };
+        let room = if truth.is_finite { 10_000 } else { 2 };
         let expansions = (self.max_states as u64).saturating_add(1).saturating_mul(room);
         let query = query.limits(Limits { expansions, ..Limits::default() });
         let answer = query.plan()?;
@@ -106,11 +106,17 @@ impl Checker {
             .check_later_starts(&mut self.reused)?;
         for (name, techniques) in variants() {
             let goal = goal_with(query.goal.domain(), query.goal.condition().clone(), techniques)?;
-            let query = Query { goal: &goal, ..query };
+            // Tables take effort before the first state is expanded.
+            let expansions = expansions.saturating_add(if techniques.patience { 0 } else { 5000 });
+            let query =
+                Query { goal: &goal, ..query }.limits(Limits { expansions, ..query.limits });
             let trial = Trial { name, query, truth: &truth };
             trial.check_estimates()?;
             let other = trial.check_slices(&mut self.reused)?;
             trial.check_answer(&other)?;
+            if !techniques.patience && techniques.lanes == Lanes::Both {
+                trial.check_anytime(&mut self.reused)?;
+            }
             cost = cost.or(other.cost());
             let agrees = match (cost, other.cost()) {
                 (Some(a), Some(b)) => !exceeds(a, b) && !exceeds(b, a),
@@ -217,6 +223,30 @@ impl Trial<'_> {
             )
         })?;
         Ok(whole)
+    }
+
+    /// Each plan on the way works, and each bound on the way is true.
+    fn check_anytime(&self, planner: &mut Planner) -> Result<(), Failure> {
+        planner.start(self.query.anytime())?;
+        let (best, mut checked) = (self.truth.best.map_or(f64::INFINITY, |best| best.cost), None);
+        loop {
+            if let Some(answer) = planner.resume(20, self.query.host)? {
+                return self.check_answer(answer);
+            }
+            let bound = planner.lower_bound();
+            self.ensure(!exceeds(bound, best), || {
+                format!("the bound is {bound}, but a plan costs {best}")
+            })?;
+            if let Some(plan) = planner
+                .best_so_far()
+                .filter(|plan| checked.replace(plan.cost()) != Some(plan.cost()))
+            {
+                let verdict = self.query.check(plan.actions())?;
+                self.ensure(verdict == Verdict::Valid(plan.clone()), || {
+                    format!("`{plan}` is {verdict:?}")
+                })?;
+            }
+        }
     }
 
     fn check_answer(&self, answer: &Answer) -> Result<(), Failure> {

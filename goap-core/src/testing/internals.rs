@@ -23,8 +23,12 @@ pub fn goal_with(
 pub fn estimates(query: Query<'_>, states: &[State]) -> Result<Vec<f64>, PlanError> {
     let mut planner = Planner::new();
     planner.start(query)?;
-    let estimate = |state: &State| {
-        query.goal.domain().check_same(state.domain()).map(|()| planner.estimate(state))
-    };
-    states.iter().map(estimate).collect()
+    states.iter().try_for_each(|state| query.goal.domain().check_same(state.domain()))?;
+    Ok(planner.inside().estimates(&query, states))
+}
+
+/// How many states the planner's last search for this goal stored, and the bytes that they take
+/// beyond their packed values.
+pub fn footprint(planner: &mut Planner, goal: &Goal) -> (usize, usize) {
+    planner.inside().footprint(goal.0.task.layout.words)
 }

@@ -11,6 +11,6 @@ mod variants;
 
 pub use checker::{Checked, Checker, Failure};
 pub use generate::{Problem, problems};
-pub use internals::{estimates, goal_with};
+pub use internals::{estimates, footprint, goal_with};
 
-pub use crate::techniques::Techniques;
+pub use crate::techniques::{Lanes, Techniques};

@@ -1,8 +1,9 @@
-use super::Techniques;
+use super::{Lanes, Techniques};
 
 /// Every setting of the switches that is checked, by name. The first is what users get.
 pub fn variants() -> Vec<(&'static str, Techniques)> {
     let on = Techniques::default();
+    let at_once = Techniques { patience: false, ..on };
     vec![
         ("all techniques", on),
         ("no relevance", Techniques { relevance: false, ..on }),
@@ -12,6 +13,10 @@ pub fn variants() -> Vec<(&'static str, Techniques)> {
         ("no heuristic", Techniques { heuristic: false, ..on }),
         ("no learned heuristic", Techniques { learned_heuristic: false, ..on }),
         ("no stubborn sets", Techniques { stubborn_sets: false, ..on }),
+        ("no lanes", Techniques { lanes: Lanes::None, ..on }),
+        ("both lanes at once", at_once),
+        ("pattern databases at once", Techniques { lanes: Lanes::Tables, ..at_once }),
+        ("LM-cut at once", Techniques { lanes: Lanes::Cuts, ..at_once }),
         // Spelled out, so that a new switch does not compile until it is listed here.
         (
             "no techniques",
@@ -23,6 +28,8 @@ pub fn variants() -> Vec<(&'static str, Techniques)> {
                 heuristic: false,
                 learned_heuristic: false,
                 stubborn_sets: false,
+                lanes: Lanes::None,
+                patience: false,
             },
         ),
     ]

@@ -109,7 +109,7 @@ fn an_endless_search_ends_at_a_limit() {
     assert_eq!(answer.to_string(), "the search reached its limit of 50 expansions");
     let answer = within(Limits { memory: 4096, ..Limits::default() });
     assert_eq!(answer.to_string(), "the search reached its limit of 4096 bytes");
-    assert_eq!(within(Limits::default()), Answer::Limit(Limit::Expansions(2_000_000)));
+    assert_eq!(within(Limits::default()), Answer::Limit(Limit::Expansions(20_000_000)));
 }
 
 #[test]

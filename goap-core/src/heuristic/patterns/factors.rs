@@ -1,0 +1,180 @@
+//! The task one variable at a time: the values that it can take, and how operators move it.
+
+use foldhash::fast::FixedState;
+use indexmap::IndexSet;
+
+use crate::{
+    lists::Lists,
+    task::{AtomId, Field, Operator, Task, Update, VarId},
+};
+
+const MAX_VALUES: usize = 4096;
+/// Listing every operator's moves on a larger variable would take too long.
+const MAX_MOVES: usize = 1 << 28;
+
+/// A variable that can change, with its possible values numbered from 0.
+#[derive(Clone, Debug)]
+pub struct Factor {
+    pub field: Field,
+    /// By code.
+    values: Vec<u16>,
+    codes: Vec<i64>,
+    /// For each value, whether the goal accepts it; empty if it accepts all.
+    pub goal: Vec<bool>,
+    /// The operators that can change it.
+    pub movers: Vec<u32>,
+    /// The other factors that those need or change.
+    pub neighbours: Vec<u32>,
+}
+
+impl Factor {
+    pub fn size(&self) -> usize {
+        self.codes.len()
+    }
+
+    #[inline]
+    pub fn value(&self, state: &[u64]) -> u32 {
+        self.values[self.field.get(state) as usize].into()
+    }
+}
+
+/// The pairs of values, from and to, that an operator allows a factor.
+pub type Relation = Vec<(u16, u16)>;
+
+#[derive(Clone, Debug)]
+pub struct Factors {
+    pub all: Vec<Factor>,
+    pub relations: IndexSet<Relation, FixedState>,
+    /// For each operator, the factors that it needs or changes, in order, each with its relation.
+    pub touches: Lists<(u32, u32)>,
+    /// For each operator, the factors that it can change.
+    pub moved: Lists<u32>,
+}
+
+impl Factors {
+    pub fn new(task: &Task, start: &[u64], costs: &[f64]) -> Self {
+        let is_live = |op: u32| costs[op as usize].is_finite();
+        let goal_atoms: Vec<_> = task.common_goal_atoms().collect();
+        let mut all = Vec::new();
+        let mut factor_of = vec![None; task.layout.variables.len()];
+        for (var, variable) in (0..).zip(&task.layout.variables) {
+            let Some(count) = variable.codes() else { continue };
+            let mut codes = vec![variable.field.get(start)];
+            for &(_, update) in task.writers[var as usize].iter().filter(|(op, _)| is_live(*op)) {
+                match update {
+                    Update::Set(code) => codes.push(code),
+                    _ => codes.extend(0..count as i64),
+                }
+            }
+            codes.sort_unstable();
+            codes.dedup();
+            if (2..=MAX_VALUES).contains(&codes.len())
+                && codes.len() * task.writers[var as usize].len() <= MAX_MOVES
+            {
+                let mut values = vec![0; count];
+                (0..).zip(&codes).for_each(|(value, &code)| values[code as usize] = value);
+                let mut goal: Vec<_> =
+                    codes.iter().map(|&code| accepts(task, &goal_atoms, var, code)).collect();
+                goal.truncate(if goal.contains(&false) { usize::MAX } else { 0 });
+                factor_of[var as usize] = Some(all.len() as u32);
+                all.push(Factor {
+                    field: variable.field,
+                    values,
+                    codes,
+                    goal,
+                    movers: Vec::new(),
+                    neighbours: Vec::new(),
+                });
+            }
+        }
+
+        let mut factors = Self {
+            all,
+            relations: IndexSet::default(),
+            touches: Lists::default(),
+            moved: Lists::default(),
+        };
+        let (mut vars, mut touches, mut moved, mut pairs) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for (op, operator) in (0..).zip(&task.operators) {
+            if is_live(op) {
+                vars.extend(operator.precondition.atoms.iter().map(|&atom| task.atom(atom).var));
+                vars.extend(operator.impacts.iter().map(|impact| impact.var));
+                vars.sort_unstable();
+                vars.dedup();
+            }
+            for (var, index) in
+                vars.drain(..).filter_map(|var| Some((var, factor_of[var as usize]?)))
+            {
+                let factor = &mut factors.all[index as usize];
+                relate(task, operator, var, factor, &mut pairs);
+                if pairs.iter().any(|(from, to)| from != to) {
+                    factor.movers.push(op);
+                    moved.push(index);
+                }
+                let known = factors.relations.get_index_of(&pairs);
+                touches.push((
+                    index,
+                    known.unwrap_or_else(|| factors.relations.insert_full(pairs.clone()).0) as u32,
+                ));
+            }
+            factors.touches.push(touches.drain(..));
+            factors.moved.push(moved.drain(..));
+        }
+        for (index, factor) in (0..).zip(&mut factors.all) {
+            let met = factor.movers.iter().flat_map(|&op| factors.touches.get(op as usize));
+            factor.neighbours =
+                met.map(|&(other, _)| other).filter(|&other| other != index).collect();
+            factor.neighbours.sort_unstable();
+            factor.neighbours.dedup();
+        }
+        factors
+    }
+
+    pub fn values(&self, state: &[u64], into: &mut Vec<u32>) {
+        into.clear();
+        into.extend(self.all.iter().map(|factor| factor.value(state)));
+    }
+
+    pub fn goals(&self) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.all).filter(|(_, factor)| !factor.goal.is_empty()).map(|(index, _)| index)
+    }
+}
+
+fn accepts(task: &Task, atoms: &[AtomId], var: VarId, code: i64) -> bool {
+    atoms.iter().map(|&atom| task.atom(atom)).all(|atom| atom.var != var || atom.accepts(code))
+}
+
+/// An effect that depends on other variables may happen or not.
+fn relate(task: &Task, operator: &Operator, var: VarId, factor: &Factor, pairs: &mut Relation) {
+    pairs.clear();
+    let needs = &operator.precondition.atoms;
+    let only = needs
+        .iter()
+        .map(|&atom| task.atom(atom))
+        .filter(|atom| atom.var == var)
+        .find_map(crate::task::Atom::only);
+    let origins = only.map_or(0..factor.size(), |code| {
+        usize::from(factor.values[code as usize])..usize::from(factor.values[code as usize]) + 1
+    });
+    for from in origins.filter(|&from| accepts(task, needs, var, factor.codes[from])) {
+        let (first, code, from) = (pairs.len(), factor.codes[from], from as u16);
+        pairs.push((from, from));
+        for impact in operator
+            .impacts
+            .iter()
+            .filter(|impact| impact.var == var && accepts(task, &impact.guard, var, code))
+        {
+            if impact.guard_is_exact && impact.guard.iter().all(|&atom| task.atom(atom).var == var)
+            {
+                pairs.truncate(first);
+            }
+            match impact.update {
+                Update::Set(code) => pairs.push((from, factor.values[code as usize])),
+                _ => pairs.extend((0..factor.size() as u16).map(|to| (from, to))),
+            }
+        }
+    }
+    pairs.sort_unstable();
+    pairs.dedup();
+}
