@@ -1,4 +1,6 @@
 //! The HNSW graph against an exact scan, on embeddings that cluster by topic.
+//!
+//! Building the graph takes minutes.
 
 use goap_cbr::{Attempt, Case, Context, Feature, Time};
 use goap_enrich::{Learner, Query};
@@ -7,8 +9,8 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 const LENGTH: usize = 256;
-const CASES: u64 = 22_000;
-const TOPICS: usize = 600;
+const CASES: u64 = 100_000;
+const TOPICS: usize = 2500;
 const QUERIES: usize = 200;
 
 fn main() {

@@ -1,4 +1,7 @@
 //! An HNSW graph over the first vectors of a space. It is never saved, since it can be rebuilt.
+//!
+//! Recall depends on the data, and tight clusters can halve it. So the graph is checked against a
+//! scan as it grows, and a beam is used only while it finds what the scan does.
 
 use std::fmt;
 
@@ -6,7 +9,7 @@ use hnsw_rs::prelude::{Distance, Hnsw};
 
 use crate::feature::dot;
 
-const LINKS: usize = 16;
+const LINKS: usize = 48;
 const LAYERS: usize = 16;
 const BUILD_BEAM: usize = 100;
 /// Each new case links this many vectors, so that the graph catches up without a long pause.
@@ -14,10 +17,16 @@ const PACE: usize = 4;
 /// The numbers of neighbours to ask for, until one of them is too far.
 const BEAMS: [usize; 3] = [128, 512, 2048];
 
+/// One vector in this many is first used as a query, to check the graph.
+const AUDIT_EVERY: usize = 64;
+const AUDIT_COSINE: f32 = 0.87;
+/// The recall that a beam must show, with a margin over the 0.95 that is promised.
+const MIN_RECALL: f32 = 0.97;
+
 /// A scan takes time in proportion to the vectors, and the graph in proportion to its beam. These
-/// are the measured prices of one vector in each.
+/// are the rough prices of one vector in each.
 fn graph_wins(vectors: usize, length: usize, beam: usize) -> bool {
-    vectors * (length + 4) > beam * 24 * (length + 400)
+    vectors * (length + 4) > beam * 150 * (length + 400)
 }
 
 struct Angle;
@@ -33,12 +42,15 @@ impl Distance<f32> for Angle {
 pub(super) struct Graph {
     hnsw: Option<Hnsw<'static, f32, Angle>>,
     linked: usize,
+    /// For each beam, the recent mean share of close vectors that it found.
+    recalls: [f32; BEAMS.len()],
+    audits: u32,
 }
 
 impl Graph {
     pub(super) fn grow(&mut self, units: &[f32], length: usize) {
         let vectors = units.len() / length;
-        if !graph_wins(vectors, length, 2 * BEAMS[0]) {
+        if !graph_wins(vectors, length, BEAMS[0]) {
             return;
         }
         let hnsw = self.hnsw.get_or_insert_with(|| {
@@ -47,29 +59,50 @@ impl Graph {
             hnsw
         });
         for unit in units[self.linked * length..].chunks_exact(length).take(PACE) {
+            if self.linked.is_multiple_of(AUDIT_EVERY) {
+                let linked = units[..self.linked * length].chunks_exact(length);
+                let wanted = linked.filter(|other| dot(unit, other) >= AUDIT_COSINE).count();
+                self.audits += u32::from(wanted > 0);
+                for (recall, beam) in self.recalls.iter_mut().zip(BEAMS).filter(|_| wanted > 0) {
+                    let found = close(hnsw, unit, beam, AUDIT_COSINE).len();
+                    let share = (found as f32 / wanted.min(beam) as f32).min(1.0);
+                    *recall += (share - *recall) / self.audits.min(100) as f32;
+                }
+            }
             hnsw.insert_slice((unit, self.linked));
             self.linked += 1;
         }
     }
 
-    /// The close vectors and the number searched, or `None` if a scan is quicker.
+    /// The close vectors and the number searched, or `None` if a scan is quicker or surer.
     pub(super) fn within(
         &self,
         query: &[f32],
         min_cosine: f32,
     ) -> Option<(Vec<(f32, usize)>, usize)> {
         let hnsw = self.hnsw.as_ref()?;
-        BEAMS.iter().take_while(|&&beam| graph_wins(self.linked, query.len(), beam)).find_map(
-            |&beam| {
-                let found = hnsw.search(query, beam, beam).into_iter();
-                let cosines = found.map(|neighbour| (1.0 - neighbour.distance, neighbour.d_id));
-                let close: Vec<_> = cosines.filter(|&(cosine, _)| cosine >= min_cosine).collect();
-                // Recall is high only while the beam has room to spare.
-                let complete = close.len() <= beam / 2 || beam > super::MAX_VECTORS;
-                complete.then_some((close, self.linked))
-            },
-        )
+        let fit = |&(beam, recall): &(usize, f32)| {
+            recall >= MIN_RECALL && graph_wins(self.linked, query.len(), beam)
+        };
+        let found = BEAMS.into_iter().zip(self.recalls).filter(fit).find_map(|(beam, _)| {
+            let found = close(hnsw, query, beam, min_cosine);
+            // Recall is high only while the beam has room to spare.
+            (found.len() <= beam / 2 || beam > super::MAX_VECTORS).then_some(found)
+        })?;
+        // Finding nothing may mean that the search went astray.
+        (!found.is_empty()).then_some((found, self.linked))
     }
+}
+
+fn close(
+    hnsw: &Hnsw<'_, f32, Angle>,
+    query: &[f32],
+    beam: usize,
+    min_cosine: f32,
+) -> Vec<(f32, usize)> {
+    let found = hnsw.search(query, beam, beam).into_iter();
+    let cosines = found.map(|neighbour| (1.0 - neighbour.distance, neighbour.d_id));
+    cosines.filter(|&(cosine, _)| cosine >= min_cosine).collect()
 }
 
 /// A copy starts again, as a loaded case base does.

@@ -2,6 +2,7 @@
 
 mod cases;
 mod identity;
+mod retrieval;
 
 use goap_cbr::{Attempt, Case, Context, Time};
 
