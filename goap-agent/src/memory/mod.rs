@@ -123,7 +123,7 @@ impl Lessons {
 
     /// What is known about retrying this action after this class of failure.
     pub fn retry_odds(&self, action: &Name, class: Option<FailureClass>) -> RetryOdds {
-        self.retries.get(&(action.clone(), class)).copied().unwrap_or_else(|| RetryOdds::new(class))
+        RetryOdds::of(&self.retries, action, class)
     }
 
     /// The plans for a goal, or the repairs of a failure on the way to it, that were made in a

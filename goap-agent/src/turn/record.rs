@@ -81,7 +81,7 @@ impl Turn<'_> {
             let odds = earlier
                 .odds
                 .unwrap_or_else(|| self.memory.lessons().retry_odds(name, earlier.class));
-            (earlier.class, odds.after(earlier.class, earlier.failures, earlier.usual_rate, worked))
+            (earlier.class, odds.after(earlier.failures, earlier.usual_rate, worked))
         });
         if let Some((class, odds)) = learned.filter(|_| settings.learning == Learning::Online) {
             self.memory.learn(Lesson::Retry { action: name.clone(), class, odds });

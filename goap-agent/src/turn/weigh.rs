@@ -7,9 +7,9 @@ use goap_core::ActionId;
 
 use super::{Halt, Turn, search::Origin};
 use crate::{
-    Decision, Ending, Figures, OnFailure, Reason, Strategy,
+    Decision, Ending, Figures, Learning, Lesson, OnFailure, Reason, Strategy,
     aim::CompiledAim,
-    episode::{Approval, Episode, Route},
+    episode::{Approval, Episode, Route, Trouble},
 };
 
 /// With no stated value, retries are weighed against this many times the first plan's cost.
@@ -150,6 +150,9 @@ impl Turn<'_> {
         if choice.is_none() && bar.is_none() && episode.troubles.len() > 1 {
             choice = self.untried(episode, aim)?.map(|route| (route, Some(Reason::FullReplan)));
         }
+        if choice.as_ref().is_none_or(|(route, _)| route.next() != Some(action)) {
+            self.pass_up(&trouble);
+        }
         match choice {
             Some((route, None)) => {
                 episode.route = route;
@@ -183,6 +186,15 @@ impl Turn<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Counts a failure that is not retried. The more there are, the more a retry would teach.
+    fn pass_up(&mut self, trouble: &Trouble) {
+        if trouble.failures == 1 && self.book.settings.learning == Learning::Online {
+            let (action, class) = (self.book.play(trouble.action).name.clone(), trouble.class);
+            let odds = self.memory.lessons().retry_odds(&action, class).recurred();
+            self.memory.learn(Lesson::Retry { action, class, odds });
+        }
     }
 
     /// Why the plan may not change, if it may not.
@@ -228,7 +240,10 @@ impl Turn<'_> {
         let (usual, retries) = self.split_value(episode, route);
         let weighs = self.book.settings.on_failure == OnFailure::Weigh;
         let retries = if weighs { retries } else { 0.0 };
-        let worth = aim.spec.value.unwrap_or(usual + PATIENCE * episode.first_cost);
+        // Having tried a step dearer than the whole first plan shows that the goal is worth more.
+        let troubled = route.0.iter().filter(|leg| episode.trouble(leg.action).is_some());
+        let stake = troubled.map(|leg| leg.declared).fold(episode.first_cost, f64::max);
+        let worth = aim.spec.value.unwrap_or(usual + PATIENCE * stake);
         let not_worth_it = (usual + retries > worth).then_some((Reason::NotWorthIt, worth));
         Self::overspends(episode, aim, route).or(not_worth_it)
     }
