@@ -26,6 +26,7 @@ mod collection;
 mod connection;
 mod error;
 mod exchange;
+mod lessons;
 mod link;
 mod memory;
 mod prune;

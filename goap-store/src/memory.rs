@@ -20,7 +20,7 @@ use crate::store::Store;
 /// How often the background thread writes the queue and looks for others' changes.
 const INTERVAL: Duration = Duration::from_millis(100);
 
-const LESSONS: Collection<Lesson> = Collection::new("lessons");
+pub(crate) const LESSONS: Collection<Lesson> = Collection::new("lessons");
 
 /// A [`Learner`] that is kept in a file, and shares its cases with other processes on that file.
 /// Agents can use it as their memory, and then keep their [`Lessons`] there too.

@@ -2,6 +2,7 @@
 
 mod export;
 mod import;
+mod lessons;
 mod prune;
 mod show;
 

@@ -5,7 +5,7 @@ use goap_enrich::Query;
 use goap_store::Overview;
 use serde::Serialize;
 
-use super::{open, print};
+use super::{lessons::ShownLessons, open, print};
 use crate::{
     error::{Error, in_file},
     output::printable,
@@ -17,6 +17,8 @@ struct Contents {
     #[serde(flatten)]
     overview: Overview,
     actions: Vec<Tally>,
+    #[serde(flatten)]
+    lessons: ShownLessons,
 }
 
 #[derive(Serialize)]
@@ -44,13 +46,17 @@ pub fn run(path: &Path, json: bool) -> Result<(), Error> {
     };
     let mut actions: Vec<_> = learner.actions().map(tally).collect();
     actions.sort_by(|a, b| b.failures.cmp(&a.failures).then_with(|| a.action.cmp(&b.action)));
-    let contents = Contents { overview, actions };
+    let lessons = ShownLessons::new(&store.lessons().map_err(in_file(path))?, |action| {
+        let at = overview.latest.unwrap_or_default();
+        learner.estimate(Query::new(action, Context::EMPTY, at)).success_rate
+    });
+    let contents = Contents { overview, actions, lessons };
     print(json, &contents, &contents)
 }
 
 impl fmt::Display for Contents {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { overview, actions } = self;
+        let Self { overview, actions, lessons } = self;
         if !actions.is_empty() {
             let column = |heading, cell: fn(&Tally) -> String| {
                 Column::right(heading, actions.iter().map(cell))
@@ -68,7 +74,7 @@ impl fmt::Display for Contents {
             ];
             writeln!(f, "{}", Table(columns))?;
         }
-        write!(f, "{}", counted(overview.cases, "case"))?;
+        write!(f, "{lessons}{}", counted(overview.cases, "case"))?;
         if let Some((earliest, latest)) = overview.earliest.zip(overview.latest) {
             write!(f, " from {earliest} to {latest}")?;
         }

@@ -293,3 +293,27 @@ fn record_and_estimate_see_the_features_of_an_agent() {
     assert_eq!(by_agent["samples"], 30);
     assert_eq!(by_agent, by_record);
 }
+
+#[test]
+fn retry_odds_and_plans_are_kept_merged_shown_and_used() {
+    let (folder, file) = (tempfile::tempdir().unwrap(), Saved::new(RIVER));
+    let [taught, merged] =
+        ["taught.db", "merged.db"].map(|name| folder.path().join(name).display().to_string());
+    let lesson = r#"start {"forbidden": ["ferry"]} => act bridge plan
+        observe {"outcome": "failure", "class": "transient"} => act bridge persist
+        observe {"outcome": "success"} => done done
+    "#;
+    let clean = r#"start {"forbidden": ["bridge"]} => act ferry plan
+        observe {"outcome": "success"} => done done"#;
+    let first = check_with(&[file.path(), "--memory", &taught], &(lesson.repeat(8) + clean));
+    answer(&["memory", "merge", &merged, &taught]);
+
+    let shown = answer(&["memory", "show", &merged]);
+    assert_eq!(shown["plans"][0]["steps"], json!(["ferry"]), "{shown}");
+    assert_eq!(shown["retries"][0]["class"], "transient");
+    assert!(shown["retries"][0]["chance"].as_f64().unwrap() > 0.8);
+    assert!(stdout(&["memory", "show", &merged]).contains("a retry works"));
+    let later = check_with(&[file.path(), "--memory", &merged], lesson);
+    let chance = |replies: &[Value]| replies[1]["numbers"]["retry_chance"].as_f64().unwrap();
+    assert!(chance(&first) < 0.7 && chance(&later) > 0.8);
+}
