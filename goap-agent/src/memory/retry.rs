@@ -65,6 +65,8 @@ const HORIZON: u32 = 10;
 const MAX_RUNS_AHEAD: u32 = 4;
 /// With this much weight on being stuck, no more retries are made just to find out.
 const SURELY_STUCK: f64 = 0.92;
+/// After this many runs without a retry, one that is not surely stuck gets two.
+const MAX_IGNORED: u32 = 6;
 /// The most other actions that lend their experience.
 const MAX_PEERS: usize = 32;
 /// No outcome is ever ruled out.
@@ -130,13 +132,15 @@ pub struct RetryOdds {
     prior: ByNature,
     /// The runs of failures so far, up to `MAX_RUNS_AHEAD`. As many again are expected.
     runs: u32,
+    /// The runs that were given up at once, since a retry last worked or a second one was made.
+    ignored: u32,
 }
 
 impl RetryOdds {
     /// What is assumed before any retry has been seen.
     pub fn new(class: Option<FailureClass>) -> Self {
         let prior = normalised(NATURES.map(|(nature, weight)| weight * nature.fit(class)));
-        Self { evidence: normalised([1.0; NATURES.len()]), prior, runs: 0 }
+        Self { evidence: normalised([1.0; NATURES.len()]), prior, runs: 0, ignored: 0 }
     }
 
     /// One action's evidence, judged by what other actions have shown: troubles in one world tend
@@ -178,6 +182,9 @@ impl RetryOdds {
         let mut still_failing = self.weights();
         let [.., stuck] = &mut still_failing;
         if *stuck < SURELY_STUCK {
+            if self.ignored >= MAX_IGNORED && failures <= 2 {
+                return 1.0;
+            }
             *stuck /= f64::from(self.runs.max(1));
         }
         still_failing = normalised(still_failing);
@@ -197,9 +204,13 @@ impl RetryOdds {
         if best.is_finite() { best.max(1.0) } else { 1.0 }
     }
 
-    /// The odds after a run of failures has begun, with no retry to judge it by.
+    /// The odds after a run of failures has begun, and is not retried.
     #[must_use]
-    pub(crate) fn recurred(mut self) -> Self {
+    pub(crate) fn passed_up(self) -> Self {
+        Self { ignored: self.ignored.saturating_add(1), ..self.recurred() }
+    }
+
+    fn recurred(mut self) -> Self {
         let mean: f64 =
             self.evidence.iter().zip(self.prior).map(|(fit, weight)| fit * weight).sum();
         self.evidence = self.evidence.map(|fit| fit + (mean - fit) * DRIFT);
@@ -215,7 +226,8 @@ impl RetryOdds {
         for (weight, chance) in self.evidence.iter_mut().zip(chances(failures, usual_rate)) {
             *weight *= if worked { chance } else { 1.0 - chance };
         }
-        Self { evidence: normalised(self.evidence), ..self }
+        let ignored = if worked || failures >= 2 { 0 } else { self.ignored };
+        Self { evidence: normalised(self.evidence), ignored, ..self }
     }
 }
 
@@ -234,7 +246,7 @@ mod tests {
                 (failures, retries) = (failures + 1, retries + 1);
             }
             if failures == 1 {
-                odds = odds.recurred();
+                odds = odds.passed_up();
             }
         }
         (odds, retries)
@@ -249,7 +261,8 @@ mod tests {
     #[test]
     fn a_jam_is_soon_left_alone_and_warns_other_actions() {
         let (jam, retries) = live(RetryOdds::new(None), 50, u32::MAX, 10.0);
-        assert!(retries < 15, "{retries}");
+        let later = live(jam, 50, u32::MAX, 10.0).1;
+        assert!(retries < 25 && later < retries / 2, "{retries}, then {later}");
         let all = BTreeMap::from([(("grip".into(), None), jam)]);
         let warned = RetryOdds::of(&all, &"lift".into(), None);
         assert!(warned.chance(1, 0.5) < 0.7 * RetryOdds::new(None).chance(1, 0.5));

@@ -190,9 +190,11 @@ impl Turn<'_> {
 
     /// Counts a failure that is not retried. The more there are, the more a retry would teach.
     fn pass_up(&mut self, trouble: &Trouble) {
-        if trouble.failures == 1 && self.book.settings.learning == Learning::Online {
+        // A risky action is never retried just to learn about it.
+        let is_safe = self.book.action(trouble.action).is_ok_and(|action| action.risk() == 0.0);
+        if trouble.failures == 1 && is_safe && self.book.settings.learning == Learning::Online {
             let (action, class) = (self.book.play(trouble.action).name.clone(), trouble.class);
-            let odds = self.memory.lessons().retry_odds(&action, class).recurred();
+            let odds = self.memory.lessons().retry_odds(&action, class).passed_up();
             self.memory.learn(Lesson::Retry { action, class, odds });
         }
     }
