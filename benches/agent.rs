@@ -10,7 +10,10 @@ use goap_kit::{Value, enrich::Enrichment, prelude::*};
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 
+/// Rounds that are timed with a young memory, and again with a seasoned one.
 const ROUNDS: usize = 40;
+/// Rounds between the two. A young memory often searches for the features that matter.
+const SEASONING: usize = 400;
 /// One agent in so many fails its first step.
 const FAILING: usize = 8;
 const QUIET_TICKS: usize = 10;
@@ -62,7 +65,7 @@ fn each<T>(
 }
 
 /// The time of each of the rows, and the bytes that an idle agent holds.
-fn measure(mut game: Game) -> Fallible<([f64; ROWS.len()], f64)> {
+fn measure(mut game: Game, seasoning: usize) -> Fallible<([f64; ROWS.len()], f64)> {
     game.facts.push(Variable { name: "birdsong".into(), kind: Kind::Flag, initial: 0 });
     let domain = game.domain(Pricing::Fixed);
     let (goal, starts) = (domain.goal(game.goal_condition())?, game.states(&domain));
@@ -93,7 +96,7 @@ fn measure(mut game: Game) -> Fallible<([f64; ROWS.len()], f64)> {
     };
 
     let mut rounds = Vec::new();
-    for round in 0..ROUNDS {
+    for round in 0..seasoning + ROUNDS {
         let bare = each(&starts, |start| plan(goal.query(start)))?;
         let enriched = each(starts.iter().zip(&contexts), |(start, context)| {
             let now = Time::from_micros(crowd.micros);
@@ -143,7 +146,7 @@ fn measure(mut game: Game) -> Fallible<([f64; ROWS.len()], f64)> {
         rounds.push([bare, enriched, idle, unrelated, four, every, whole, begin, step, failure]);
     }
     let times = std::array::from_fn(|row| {
-        median(rounds.iter().map(|round| round[row]).filter(|time| !time.is_nan()))
+        median(rounds[seasoning..].iter().map(|round| round[row]).filter(|time| !time.is_nan()))
     });
     let idle = agents.swap_remove(0);
     let heap = -allocation_counter::measure(|| drop(idle)).bytes_current;
@@ -152,12 +155,13 @@ fn measure(mut game: Game) -> Fallible<([f64; ROWS.len()], f64)> {
 
 fn main() -> Fallible<()> {
     let seed = seed_argument();
-    for family in Family::ALL {
+    for (family, seasoning) in Family::ALL.into_iter().flat_map(|family| [(family, 0), (family, SEASONING)]) {
         let games = (0..SIZES)
-            .map(|size| measure(family.game(seed, size)))
+            .map(|size| measure(family.game(seed, size), seasoning))
             .collect::<Fallible<Vec<_>>>()?;
         let time = |row: usize| geometric_mean(games.iter().map(|(times, _)| times[row]));
-        println!("{:<44} {:>8} {:>8} {:>10}", family.name(), "µs", "÷ bare", "÷ enriched");
+        let title = format!("{}, after {seasoning} rounds", family.name());
+        println!("{title:<44} {:>8} {:>8} {:>10}", "µs", "÷ bare", "÷ enriched");
         for (row, name) in ROWS.iter().enumerate() {
             println!(
                 "{name:<44} {:>8.3} {:>8.2} {:>10.2}",
