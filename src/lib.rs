@@ -43,7 +43,9 @@ pub use goap_store as store;
 
 /// The names that most programs use.
 pub mod prelude {
-    pub use goap_agent::{Agent, Aim, Handling, Memory, Order, Playbook, Report, Workspace};
+    pub use goap_agent::{
+        Agent, Aim, Budget, Handling, Memory, Order, Playbook, Report, Scheduler, Workspace,
+    };
     pub use goap_cbr::{Attempt, Case, Context, Outcome, Time};
     pub use goap_core::{
         Action, Answer, Condition, CostFunction, Domain, Effect, Goal, Multipliers, Plan, Planner,

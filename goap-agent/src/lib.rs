@@ -37,6 +37,8 @@
 
 mod agent;
 mod aim;
+#[cfg(feature = "rayon")]
+mod batch;
 mod belief;
 mod episode;
 mod error;
@@ -48,12 +50,15 @@ mod order;
 mod outside;
 mod partial_order;
 mod playbook;
+mod scheduler;
 mod settings;
 mod turn;
 mod workspace;
 
 pub use agent::{Agent, SavedAgent};
 pub use aim::Aim;
+#[cfg(feature = "rayon")]
+pub use batch::plan_batch;
 pub use error::AgentError;
 pub use event::{Decision, Event, Figures, Reason};
 pub use memory::{FailureClass, Lesson, Lessons, Memory, Recollection, Remember, RetryOdds};
@@ -61,5 +66,6 @@ pub use meter::{Ending, Summary};
 pub use order::{Order, Report};
 pub use partial_order::{Link, PartialOrder};
 pub use playbook::{Handling, Playbook, PlaybookBuilder};
+pub use scheduler::{Budget, Frame, Scheduler, Slot};
 pub use settings::{Learning, OnFailure, PlanMemory, Settings, Strategy};
 pub use workspace::Workspace;

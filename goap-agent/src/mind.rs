@@ -74,6 +74,10 @@ impl Mind {
         }
     }
 
+    pub fn is_unavailable(&self, action: ActionId) -> bool {
+        self.terms.as_ref().is_some_and(|terms| terms.unavailable.contains(&action))
+    }
+
     pub fn pursuit(&self, aim: &Name) -> Option<&Pursuit> {
         self.pursuits.iter().find(|pursuit| pursuit.aim.spec.name == *aim)
     }

@@ -15,10 +15,11 @@ pub struct Handling {
     settling_time: Option<Span>,
     uninterruptible: bool,
     finer: Vec<String>,
+    claims: Vec<Name>,
 }
 
 impl Handling {
-    /// No timeout, no settling time, interruptible, and no finer actions.
+    /// No timeout, no settling time, interruptible, no finer actions and no claims.
     pub fn new() -> Self {
         Self::default()
     }
@@ -47,6 +48,16 @@ impl Handling {
         self.finer.extend(actions.into_iter().map(Into::into));
         self
     }
+
+    /// It holds this scarce resource while it runs. Among the agents of one
+    /// [`Scheduler`](crate::Scheduler), only so many can at once: one, unless that is told otherwise.
+    pub fn claims(mut self, resource: impl Into<Name>) -> Self {
+        let resource = resource.into();
+        if !self.claims.contains(&resource) {
+            self.claims.push(resource);
+        }
+        self
+    }
 }
 
 /// A [`Handling`], resolved.
@@ -58,6 +69,7 @@ pub(crate) struct Play {
     pub uninterruptible: bool,
     /// In order of id, and shared by the instances of a schema.
     pub finer: Arc<[ActionId]>,
+    pub claims: Vec<Name>,
     /// 0 unless it is a finer action of another.
     pub depth: u32,
 }
@@ -153,6 +165,7 @@ fn plays(domain: &Domain, handlings: Vec<(String, Handling)>) -> Result<Vec<Play
             let play = &mut plays[action.index()];
             (play.timeout, play.settling_time) = (handling.timeout, handling.settling_time);
             (play.uninterruptible, play.finer) = (handling.uninterruptible, Arc::clone(&finer));
+            play.claims.clone_from(&handling.claims);
         }
     }
     // Levels are peeled off from the coarsest, so an action gets the least depth that it has.

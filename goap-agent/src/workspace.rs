@@ -23,6 +23,7 @@ pub struct Workspace {
 pub(crate) struct Effort {
     pub searches: u64,
     pub expansions: u64,
+    pub total: u64,
 }
 
 /// The scratch that belongs to one domain.
@@ -70,6 +71,12 @@ impl Workspace {
     /// How many states they have expanded.
     pub fn expansions(&self) -> u64 {
         self.effort.expansions
+    }
+
+    /// All the work done here: the [effort](Planner::effort) of searches, and a fixed charge for
+    /// each enrichment, record, check and sub-goal. It is the same on every machine.
+    pub fn effort(&self) -> u64 {
+        self.effort.total
     }
 
     pub(crate) fn open_desk(&mut self, domain: &Domain) {

@@ -1,11 +1,13 @@
 mod aims;
 mod save;
+mod scheduled;
 mod terms;
 mod view;
 
 use goap_cbr::{Context, Time};
 use goap_core::{ActionId, FactKey, Host, PlanError, State, Value};
 pub use save::SavedAgent;
+pub(crate) use scheduled::Urgency;
 
 use crate::{
     AgentError, Order, Playbook, Reason, Remember, Report, Workspace,
@@ -14,7 +16,7 @@ use crate::{
     episode::{Approval, Doubt, Episode},
     error::ensure_cost,
     mind::Mind,
-    turn::{Signal, Turn},
+    turn::{Setting, Signal, Turn},
 };
 
 /// One agent: what it believes, what it wants, and how far it has got.
@@ -70,16 +72,32 @@ impl Agent {
         workspace: &mut Workspace,
         host: Host<'_>,
     ) -> Result<Order<'_>, AgentError> {
-        let now = now.into();
+        let signal = self.signal(now.into(), memory, workspace, Setting { host, sharing: None })?;
+        self.order(signal)
+    }
+
+    #[inline]
+    pub(crate) fn signal(
+        &mut self,
+        now: Time,
+        memory: &mut impl Remember,
+        workspace: &mut Workspace,
+        setting: Setting<'_>,
+    ) -> Result<Signal, AgentError> {
         workspace.events.clear();
         let signal = if self.wants_tick(now) {
-            Turn::take(&self.playbook.0, &mut self.mind, memory, workspace, now, host)?
+            Turn::take(&self.playbook.0, &mut self.mind, memory, workspace, now, setting)?
         } else if self.mind.episode.is_some() {
             Signal::Wait
         } else {
             Signal::Idle
         };
         self.mind.belief.age();
+        Ok(signal)
+    }
+
+    #[inline]
+    pub(crate) fn order(&self, signal: Signal) -> Result<Order<'_>, AgentError> {
         let action = |id| self.playbook.0.action(id);
         Ok(match signal {
             Signal::Idle => Order::Idle,

@@ -7,8 +7,12 @@ use crate::{Agent, AgentError, error::ensure_cost, mind::Terms};
 impl Agent {
     /// Sets a feature of the circumstances, such as the weather, that outcomes may depend on.
     pub fn set_feature(&mut self, name: impl Into<Name>, value: impl Into<Feature>) {
-        let before = self.mind.context.fingerprint();
+        let (before, len) = (self.mind.context.fingerprint(), self.mind.context.len());
         self.mind.context.set(name, value);
+        if self.mind.context.len() > len {
+            // A copy has no spare room, which a crowd would pay for many times over.
+            self.mind.context = self.mind.context.clone();
+        }
         if self.mind.context.fingerprint() != before {
             self.mind.notice_features();
         }

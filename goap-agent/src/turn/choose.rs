@@ -6,7 +6,7 @@ use goap_cbr::Name;
 use goap_core::ActionId;
 
 use super::{
-    Halt, Turn,
+    Chore, Halt, Turn,
     search::{Found, Obstacle, Origin},
 };
 use crate::{
@@ -68,6 +68,7 @@ impl Turn<'_> {
         let blank = Episode::default();
         self.lay_out(&blank)?;
         let (found, reason): (Found, _) = match self.plan(&blank, &aim, Origin::Now) {
+            Err(Halt::OutOfTime) if !self.is_hurried() => return Err(Halt::OutOfTime),
             cut_short @ (Err(Halt::OutOfTime)
             | Ok(Err(Obstacle { reason: Reason::SearchLimit, .. }))) => {
                 match self.recall(&aim, None)? {
@@ -107,6 +108,7 @@ impl Turn<'_> {
         if self.book.settings.plan_memory == PlanMemory::Off {
             return Ok(None);
         }
+        self.charge(Chore::Recall);
         let resolve = |plan: &Recollection| -> Option<Vec<_>> {
             plan.steps.iter().map(|step| Some(self.book.domain.action(step).ok()?.id())).collect()
         };

@@ -65,7 +65,7 @@ impl Turn<'_> {
         {
             summary.ti = ti.clamp(1.0, 5.0);
         }
-        episode.unrecorded.iter().for_each(|case| self.memory.record(case.into()));
+        episode.unrecorded.iter().for_each(|case| self.remember(case.into()));
         if self.book.settings.plan_memory == PlanMemory::Unfiltered
             || Recollection::is_worth_keeping(summary.pei, summary.ti)
         {

@@ -5,7 +5,7 @@
 
 use goap_core::{ActionId, Condition, Goal, State, Value, fact};
 
-use super::{Halt, Turn, search::Origin};
+use super::{Chore, Halt, Turn, search::Origin};
 use crate::{
     Reason,
     aim::CompiledAim,
@@ -14,6 +14,8 @@ use crate::{
 };
 
 const GOOD_ENOUGH: f64 = 1.02;
+/// Compiling a sub-goal cannot be paused, and with more actions would hold up a shared frame.
+const MAX_ACTIONS_IN_A_FRAME: usize = 512;
 
 type Repair = Option<(Route, Reason)>;
 
@@ -40,7 +42,7 @@ impl Turn<'_> {
         self.desk.off = off;
         match climbed {
             // With no time to search, a repair in hand serves.
-            Err(Halt::OutOfTime) if best.is_some() => Ok(best),
+            Err(Halt::OutOfTime) if best.is_some() && self.is_hurried() => Ok(best),
             climbed => climbed.map(|()| best),
         }
     }
@@ -73,7 +75,11 @@ impl Turn<'_> {
         }
         // The effects to reach move with the world, so a slow search for them might never be used.
         let is_outpaced = self.mind.suspended.iter().any(|search| search.outdated);
-        if !is_outpaced && let Some(effects) = self.needed_effects(episode, aim, failed)? {
+        let is_too_large = self.sharing.is_some() && self.book.plays.len() > MAX_ACTIONS_IN_A_FRAME;
+        if !is_outpaced
+            && !is_too_large
+            && let Some(effects) = self.needed_effects(episode, aim, failed)?
+        {
             let local = self.without(closed, |turn| turn.splice(episode, aim, &effects))?;
             if suffices(self, local, Reason::LocalRepair) {
                 return Ok(());
@@ -150,6 +156,7 @@ impl Turn<'_> {
                 (_, then) => wanted.is(then),
             });
         }
+        self.charge(Chore::Subgoal);
         Ok(Some(self.desk.subgoal(needed)?))
     }
 

@@ -2,7 +2,7 @@
 
 use goap_core::ActionId;
 
-use super::{Halt, Turn};
+use super::{Chore, Halt, Turn};
 use crate::{belief::describe_arguments, episode::Episode};
 
 impl Turn<'_> {
@@ -19,6 +19,9 @@ impl Turn<'_> {
     /// Lays out the costs and the actions that are ruled out, for this episode or for a new one.
     pub(super) fn lay_out(&mut self, episode: &Episode) -> Result<(), Halt> {
         self.describe();
+        if !self.enriched {
+            self.charge(Chore::Enrich);
+        }
         let desk = &mut *self.desk;
         if !std::mem::replace(&mut self.enriched, true) {
             self.memory.learner().enrich_with(

@@ -4,6 +4,7 @@
 //! changed before the searches that it depends on are done.
 
 mod choose;
+mod chores;
 mod execute;
 mod finish;
 mod ladder;
@@ -16,6 +17,7 @@ mod weigh;
 
 use std::sync::Arc;
 
+use chores::Chore;
 use goap_cbr::{Name, Span, Time};
 use goap_core::{ActionId, Host, Planner};
 pub use search::Suspended;
@@ -38,6 +40,21 @@ pub enum Signal {
     Stop(ActionId),
     Escalate(ActionId),
     Ended(Box<Summary>),
+}
+
+/// What a tick borrows from outside.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub host: Host<'a>,
+    pub sharing: Option<Sharing<'a>>,
+}
+
+/// The terms of a tick that shares its frame with others.
+#[derive(Clone, Copy)]
+pub struct Sharing<'a> {
+    pub is_taken: &'a dyn Fn(&Name) -> bool,
+    /// More allowance comes soon, so a search is worth waiting for even with a plan in hand.
+    pub is_patient: bool,
 }
 
 /// Why a tick stops short.
@@ -64,6 +81,7 @@ pub struct Turn<'a> {
     desk: &'a mut Desk,
     now: Time,
     host: Host<'a>,
+    sharing: Option<Sharing<'a>>,
     /// The desk's situation and enrichment are up to date.
     described: bool,
     enriched: bool,
@@ -80,7 +98,7 @@ impl<'a> Turn<'a> {
         memory: &'a mut dyn Remember,
         workspace: &'a mut Workspace,
         now: Time,
-        host: Host<'a>,
+        Setting { host, sharing }: Setting<'a>,
     ) -> Result<Signal, AgentError> {
         workspace.open_desk(&book.domain);
         let Workspace { planner, allowance, effort, events, desks } = workspace;
@@ -96,12 +114,14 @@ impl<'a> Turn<'a> {
             desk,
             now,
             host,
+            sharing,
             may_search,
             described: false,
             enriched: false,
             used_outdated: false,
         };
         turn.mind.quiet_until = None;
+        turn.charge(Chore::Turn);
         let result = turn.decide();
         if !matches!(result, Err(Halt::OutOfTime)) {
             turn.mind.suspended = Vec::new();
@@ -179,6 +199,11 @@ impl<'a> Turn<'a> {
 
     fn after(&self, span: Span) -> Time {
         Time::from_micros(self.now.micros().saturating_add((span.seconds() * 1e6).ceil() as i64))
+    }
+
+    /// Whether a plan in hand serves when a search runs out of allowance.
+    fn is_hurried(&self) -> bool {
+        self.sharing.is_none_or(|sharing| !sharing.is_patient)
     }
 
     fn names(&self, route: &Route) -> Vec<Name> {

@@ -2,7 +2,7 @@
 
 use goap_cbr::{Attempt, CaseRef};
 
-use super::{Halt, Turn};
+use super::{Chore, Halt, Turn};
 use crate::{
     Decision, Figures, Learning, Lesson, OnFailure, Reason, Report,
     belief::describe_arguments,
@@ -52,6 +52,11 @@ impl Turn<'_> {
         Ok(())
     }
 
+    pub(super) fn remember(&mut self, case: CaseRef<'_>) {
+        self.charge(Chore::Record);
+        self.memory.record(case);
+    }
+
     /// Tells the memory, and keeps the episode's list of troubles.
     fn record(
         &mut self,
@@ -71,7 +76,7 @@ impl Turn<'_> {
         let attempts = [attempt];
         let case = CaseRef::new(self.now, &episode.situation, &attempts);
         match settings.learning {
-            Learning::Online => self.memory.record(case),
+            Learning::Online => self.remember(case),
             Learning::BetweenEpisodes => episode.unrecorded.push(case.to_case()),
             Learning::Off => {}
         }

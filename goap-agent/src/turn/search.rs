@@ -4,7 +4,7 @@ use goap_core::{
     ActionId, Answer, Condition, Goal, Limits, Plan, PlanError, Planner, State, Verdict,
 };
 
-use super::{Halt, Turn};
+use super::{Chore, Halt, Turn};
 use crate::{
     Reason,
     aim::CompiledAim,
@@ -66,6 +66,7 @@ impl Turn<'_> {
         origin: Origin,
         steps: impl Iterator<Item = ActionId>,
     ) -> Result<Option<&Plan>, Halt> {
+        self.charge(Chore::Check);
         let state = origin.state(&self.mind.belief.state, &self.desk.states);
         let query = goal.query(state).multipliers(&self.desk.multipliers).disabled(&self.desk.off);
         match self.planner.check(query.host(self.host), steps) {
@@ -149,7 +150,9 @@ impl Turn<'_> {
         let state = origin.state(&self.mind.belief.state, &self.desk.states);
         let limits = Limits { expansions: self.book.settings.max_expansions, ..Limits::default() };
         let query = goal.query(state).multipliers(&self.desk.multipliers).disabled(&self.desk.off);
+        let query = if self.sharing.is_some() { query.smooth() } else { query };
         self.planner.start(query.limits(limits))?;
+        self.charge(Chore::StartSearch);
         self.effort.searches += 1;
         let found = self.advance(explain)?;
         if found.is_none() || is_repeat || !self.mind.suspended.is_empty() {
@@ -182,7 +185,9 @@ impl Turn<'_> {
             Answer::Limit(limit) => Err(obstacle(Reason::SearchLimit, limit)),
         });
         self.effort.expansions += self.planner.expanded() - before.0;
-        *self.allowance = self.allowance.saturating_sub(self.planner.effort() - before.1);
+        let spent = self.planner.effort() - before.1;
+        self.effort.total += spent;
+        *self.allowance = self.allowance.saturating_sub(spent);
         Ok(found)
     }
 }

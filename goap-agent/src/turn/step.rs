@@ -3,7 +3,7 @@
 use goap_core::{ActionId, ActionRef};
 use goap_enrich::{Estimate, Query};
 
-use super::{Halt, Signal, Turn, search::Origin};
+use super::{Chore, Halt, Signal, Turn, search::Origin};
 use crate::{
     Decision, Ending, Figures, Reason, Strategy,
     aim::CompiledAim,
@@ -92,6 +92,7 @@ impl Turn<'_> {
 
     fn estimate(&mut self, action: ActionId) -> Result<(ActionId, Estimate), Halt> {
         self.describe();
+        self.charge(Chore::Estimate);
         let (action, desk) = (self.book.action(action)?, &mut *self.desk);
         desk.arguments.clear();
         describe_arguments(action, &mut desk.arguments);
@@ -113,21 +114,24 @@ impl Turn<'_> {
     }
 
     pub(super) fn is_held_up(&self, route: &Route) -> bool {
-        self.mind
-            .terms
-            .as_ref()
-            .zip(route.next())
-            .is_some_and(|(terms, next)| terms.unavailable.contains(&next))
+        route.next().is_some_and(|next| self.mind.is_unavailable(next) || self.is_taken(next))
+    }
+
+    /// Whether other agents have something that the action claims.
+    fn is_taken(&self, action: ActionId) -> bool {
+        let claims = &self.book.play(action).claims;
+        self.sharing.is_some_and(|sharing| claims.iter().any(sharing.is_taken))
     }
 
     /// Sees to it that the next step can start now, and says whether it can.
     fn make_available(&mut self, episode: &mut Episode, aim: &CompiledAim) -> Result<bool, Halt> {
-        let Some(terms) = self.mind.terms.as_ref().filter(|_| self.is_held_up(&episode.route))
-        else {
+        if !self.is_held_up(&episode.route) {
             return Ok(true);
-        };
-        let (unavailable, steps) =
-            (terms.unavailable.clone(), episode.route.actions().collect::<Vec<_>>());
+        }
+        let taken = self.book.domain.actions().map(ActionRef::id).filter(|&id| self.is_taken(id));
+        let withheld = self.mind.terms.iter().flat_map(|terms| &terms.unavailable).copied();
+        let unavailable: Vec<_> = withheld.chain(taken).collect();
+        let steps: Vec<_> = episode.route.actions().collect();
         self.lay_out(episode)?;
         for (index, &step) in steps.iter().enumerate() {
             if unavailable.contains(&step)

@@ -72,7 +72,8 @@ impl Turn<'_> {
             .is_none()
             .then(|| self.search(&aim.goal, Origin::Now, false))
         {
-            None | Some(Err(Halt::OutOfTime)) => None,
+            None => None,
+            Some(Err(Halt::OutOfTime)) if self.is_hurried() => None,
             Some(found) => found?.ok(),
         };
         let why = if found.is_some() { Reason::CheapestPlan } else { Reason::PlanStillWorks };

@@ -1,7 +1,11 @@
 //! The agent, driven as a host would.
 
 mod aims;
+#[cfg(feature = "rayon")]
+mod batch;
 mod chaos;
+mod claims;
+mod crowd;
 mod escalation;
 mod execution;
 mod failures;
@@ -11,6 +15,7 @@ mod memory;
 mod partial_order;
 mod rig;
 mod saving;
+mod scheduling;
 mod slicing;
 mod strategies;
 mod traces;

@@ -1,0 +1,115 @@
+use std::hash::Hash;
+
+use goap_cbr::{Name, Time};
+use goap_core::Host;
+
+use super::{Budget, Scheduler, queue::Place};
+use crate::{
+    Agent, AgentError, Event, Order, Remember,
+    turn::{Setting, Sharing, Signal},
+};
+
+/// For how many frames a search goes on before a plan in hand, or a remembered one, may serve.
+const PATIENCE: u64 = 3;
+
+/// One frame of a [`Scheduler`].
+#[derive(Debug)]
+#[must_use]
+pub struct Frame<'a, K> {
+    scheduler: &'a mut Scheduler<K>,
+    now: Time,
+    budget: Budget<'a>,
+    /// The budget's reading at the first turn.
+    began: Option<u128>,
+}
+
+/// One agent's turn. [`tick`](Self::tick) the agent, or [`dismiss`](Self::dismiss) it.
+#[derive(Debug)]
+#[must_use]
+pub struct Slot<'a, K> {
+    scheduler: &'a mut Scheduler<K>,
+    now: Time,
+    key: K,
+    place: Place,
+}
+
+impl<'a, K: Copy + Eq + Hash> Frame<'a, K> {
+    pub(super) fn new(scheduler: &'a mut Scheduler<K>, now: Time, budget: Budget<'a>) -> Self {
+        Self { scheduler, now, budget, began: None }
+    }
+
+    /// The next turn, unless the budget is spent or nobody is waiting. An agent whose search is
+    /// long can have several turns in a frame.
+    pub fn next_slot(&mut self) -> Option<Slot<'_, K>> {
+        let Scheduler { queue, claims, workspace, frames } = &mut *self.scheduler;
+        claims.call_waiters(|key, urgency| queue.join(key, urgency, *frames));
+        let reading = self.budget.read(workspace.effort());
+        if reading.saturating_sub(*self.began.get_or_insert(reading)) >= self.budget.size() {
+            return None;
+        }
+        let (key, place) = queue.pop()?;
+        workspace.allow(self.budget.slice());
+        Some(Slot { scheduler: self.scheduler, now: self.now, key, place })
+    }
+
+    /// What the agent of the last turn saw and decided in it.
+    pub fn events(&self) -> &[Event] {
+        self.scheduler.workspace.events()
+    }
+}
+
+impl<K: Copy + Eq + Hash> Slot<'_, K> {
+    /// Whose turn it is.
+    pub fn key(&self) -> K {
+        self.key
+    }
+
+    /// For how many frames the agent has wanted this decision; 0 if only since this one.
+    pub fn waited(&self) -> u64 {
+        self.scheduler.frames.saturating_sub(self.place.since)
+    }
+
+    /// As [`Agent::tick`], with the agent's own memory or a shared one.
+    ///
+    /// # Errors
+    /// As for `Agent::tick`.
+    pub fn tick<'b>(
+        self,
+        agent: &'b mut Agent,
+        memory: &mut impl Remember,
+    ) -> Result<Order<'b>, AgentError> {
+        self.tick_with(agent, memory, Host::new())
+    }
+
+    /// As [`tick`](Self::tick), lending data to cost functions, or a veto.
+    ///
+    /// # Errors
+    /// As for `Agent::tick`.
+    pub fn tick_with<'b>(
+        self,
+        agent: &'b mut Agent,
+        memory: &mut impl Remember,
+        host: Host<'_>,
+    ) -> Result<Order<'b>, AgentError> {
+        let Self { scheduler, now, key, mut place } = self;
+        let Scheduler { queue, claims, workspace, frames } = scheduler;
+        let is_patient = *frames - *place.searching_since.get_or_insert(*frames) < PATIENCE;
+        let is_taken = |resource: &Name| claims.is_taken(resource, key);
+        let sharing = Some(Sharing { is_taken: &is_taken, is_patient });
+        // It may have been called from a line, of which it knows nothing.
+        agent.mind.quiet_until = None;
+        let signal = agent.signal(now, memory, workspace, Setting { host, sharing });
+        claims.hold(key, agent.held());
+        match signal {
+            Ok(Signal::Thinking) => queue.rejoin(key, place, is_patient),
+            Ok(Signal::Wait) => claims.wait(key, agent.awaited(), place.urgency),
+            _ => claims.wait(key, &[], place.urgency),
+        }
+        agent.order(signal?)
+    }
+
+    /// Says that the agent is gone, as [`Scheduler::remove`] does.
+    pub fn dismiss(self) {
+        self.scheduler.remove(self.key);
+    }
+}

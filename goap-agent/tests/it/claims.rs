@@ -1,0 +1,120 @@
+//! Scarce resources.
+
+use std::time::Duration;
+
+use goap_agent::{Agent, Aim, Budget, Handling, PlaybookBuilder};
+use goap_core::fact;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
+
+use crate::{
+    crowd::Crowd,
+    rig::{flags, playbook, settings, step, trader},
+};
+
+fn smithy() -> PlaybookBuilder {
+    let domain = flags(&["armed"]).action(step("forge", 1, &[], "armed"));
+    playbook(domain, Aim::new("arm", fact("armed")))
+        .handle("forge", Handling::new().claims("anvil"))
+}
+
+/// The first of three has the anvil.
+fn smiths(playbook: PlaybookBuilder) -> Crowd {
+    let mut crowd = Crowd::new(playbook, 3);
+    assert_eq!(crowd.ample_frame(), "0 forge");
+    assert_eq!(crowd.effort_of_frame(u64::MAX), 0, "waiting costs nothing");
+    crowd
+}
+
+#[test]
+fn a_claim_passes_on_after_a_success_or_a_failure() {
+    for worked in [true, false] {
+        let mut crowd = smiths(smithy());
+        crowd.report_all(|_| worked);
+        assert_eq!(crowd.ample_frame(), "1 forge");
+        assert!(crowd.scheduler.holders("anvil").eq([1]));
+    }
+}
+
+#[test]
+fn a_cancelled_action_keeps_its_claim_until_it_has_stopped() {
+    let mut crowd = smiths(smithy());
+    crowd.agents[0].cancel();
+    assert_eq!(crowd.ample_frame(), "0 stop forge");
+    crowd.report_all(|_| false);
+    assert_eq!(crowd.ample_frame(), "1 forge");
+}
+
+#[test]
+fn a_stop_that_is_never_confirmed_frees_the_claim_in_the_end() {
+    let quick = settings(|settings| settings.stop_timeout = Duration::ZERO.into());
+    let mut crowd = smiths(smithy().settings(quick));
+    crowd.agents[0].cancel();
+    assert_eq!([crowd.ample_frame(), crowd.ample_frame()], ["0 stop forge", "1 forge"]);
+}
+
+#[test]
+fn those_who_are_removed_or_give_up_make_way() {
+    let mut crowd = smiths(smithy());
+    crowd.agents[1].cancel();
+    crowd.scheduler.remove(0);
+    assert_eq!(crowd.ample_frame(), "2 forge");
+}
+
+#[test]
+fn more_capacity_lets_the_next_in_line_in() {
+    let mut crowd = smiths(smithy());
+    crowd.scheduler.set_capacity("anvil", 2);
+    assert_eq!(crowd.ample_frame(), "1 forge");
+}
+
+#[test]
+fn a_loaded_game_has_its_claims_back() {
+    let saved = smiths(smithy());
+    let resume = |agent: &Agent| Agent::resume(agent.playbook(), &agent.save()).unwrap();
+    let mut crowd =
+        Crowd { agents: saved.agents.iter().rev().map(resume).collect(), ..Crowd::default() };
+    assert_eq!(crowd.ample_frame(), "");
+    assert!(crowd.scheduler.holders("anvil").eq([2]));
+}
+
+#[test]
+fn an_agent_goes_round_what_is_taken() {
+    let mut crowd = Crowd::new(trader().handle("bridge", Handling::new().claims("plank")), 2);
+    crowd.ample_frame();
+    crowd.report_all(|_| true);
+    assert_eq!(crowd.ample_frame(), "0 bridge, 1 ferry");
+}
+
+#[test]
+fn overlapping_claims_never_pass_capacity_or_deadlock() {
+    let needs =
+        [("pack", ["a", "b"]), ("bridge", ["b", "c"]), ("ferry", ["c", "b"]), ("sell", ["c", "a"])];
+    for seed in 0..40 {
+        let mut random = Pcg64::seed_from_u64(seed);
+        let playbook = needs.iter().fold(trader(), |playbook, &(action, [first, second])| {
+            playbook.handle(action, Handling::new().claims(first).claims(second))
+        });
+        let mut crowd = Crowd::new(playbook, 12);
+        crowd.scheduler.set_capacity("a", 2);
+        crowd.scheduler.set_capacity("b", 3);
+        for _ in 0..1000 {
+            crowd.frame(Budget::effort(random.random_range(0..300)));
+            for (resource, capacity) in [("a", 2), ("b", 3), ("c", 1)] {
+                let uses = |agent: &&Agent| {
+                    let action = agent.action().map(|action| action.name());
+                    needs.iter().any(|(name, all)| action == Some(name) && all.contains(&resource))
+                };
+                let users = crowd.agents.iter().filter(uses).count();
+                assert!(users <= capacity, "seed {seed}");
+                assert_eq!(crowd.scheduler.holders(resource).count(), users, "seed {seed}");
+            }
+            let agent = &mut crowd.agents[random.random_range(0..12)];
+            agent.report(random.random_bool(0.9)).ok();
+            if random.random_bool(0.3) {
+                crowd.report_all(|_| true);
+            }
+        }
+        assert!(crowd.agents.iter().all(Agent::is_satisfied), "seed {seed}");
+    }
+}
