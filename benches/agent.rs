@@ -155,7 +155,9 @@ fn measure(mut game: Game, seasoning: usize) -> Fallible<([f64; ROWS.len()], f64
 
 fn main() -> Fallible<()> {
     let seed = seed_argument();
-    for (family, seasoning) in Family::ALL.into_iter().flat_map(|family| [(family, 0), (family, SEASONING)]) {
+    for (family, seasoning) in
+        Family::ALL.into_iter().flat_map(|family| [(family, 0), (family, SEASONING)])
+    {
         let games = (0..SIZES)
             .map(|size| measure(family.game(seed, size), seasoning))
             .collect::<Fallible<Vec<_>>>()?;

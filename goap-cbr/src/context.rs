@@ -8,13 +8,20 @@ use crate::{Feature, Name, hash};
 /// let context = goap_cbr::Context::new().with("weather", "rain").with("load_kg", 80.0);
 /// assert_eq!(context.to_string(), "load_kg=80 weather=rain");
 /// ```
-#[derive(Clone, Default, PartialEq)]
+#[derive(Default)]
 pub struct Context {
     /// The sum of the features' hashes, so that a change updates it in constant time.
     fingerprint: u64,
     /// Sorted by name.
     features: Vec<(Name, Feature)>,
+    /// Once there are many: by a few bits of a name's hash, 1 more than the position of the last
+    /// feature with those bits, or 0 if there is none.
+    places: Option<Box<[u8; PLACES]>>,
 }
+
+const PLACES: usize = 256;
+/// Up to this many features are searched one by one.
+const FEW: usize = 6;
 
 impl Context {
     /// A context with no features, to borrow.
@@ -22,7 +29,7 @@ impl Context {
 
     /// A context with no features.
     pub const fn new() -> Self {
-        Self { fingerprint: 0, features: Vec::new() }
+        Self { fingerprint: 0, features: Vec::new(), places: None }
     }
 
     /// This context with one more feature; see [`set`](Self::set).
@@ -45,13 +52,18 @@ impl Context {
                 let old = std::mem::replace(&mut self.features[index].1, value);
                 self.fingerprint = self.fingerprint.wrapping_sub(entry_hash(&name, &old));
             }
-            Err(index) => self.features.insert(index, (name, value)),
+            Err(index) => {
+                self.features.insert(index, (name, value));
+                self.note_places(index);
+            }
         }
     }
 
     /// Removes a feature, and returns its value.
     pub fn remove(&mut self, name: &str) -> Option<Feature> {
-        let (name, value) = self.features.remove(self.position(name).ok()?);
+        let index = self.position(name).ok()?;
+        let (name, value) = self.features.remove(index);
+        self.note_places(index);
         self.fingerprint = self.fingerprint.wrapping_sub(entry_hash(&name, &value));
         Some(value)
     }
@@ -60,6 +72,7 @@ impl Context {
     pub fn clear(&mut self) {
         self.features.clear();
         self.fingerprint = 0;
+        self.places.iter_mut().for_each(|places| places.fill(0));
     }
 
     /// The value of a feature.
@@ -70,7 +83,15 @@ impl Context {
     /// As [`get`](Self::get), and quicker.
     #[inline]
     pub fn find(&self, name: &Name) -> Option<&Feature> {
-        let found = self.features.iter().find(|(own, _)| own.fingerprint() == name.fingerprint());
+        let is_it = |(own, _): &&(Name, Feature)| own.fingerprint() == name.fingerprint();
+        let likely = match &self.places {
+            Some(places) => {
+                usize::from(places[name.fingerprint() as usize % PLACES].checked_sub(1)?)
+            }
+            None => 0,
+        };
+        let found =
+            self.features.get(likely).filter(is_it).or_else(|| self.features.iter().find(is_it));
         found.map(|(_, value)| value)
     }
 
@@ -94,12 +115,48 @@ impl Context {
         self.fingerprint
     }
 
+    /// Brings `places` up to date for the features from this position on. An entry that is left
+    /// behind only sends `find` the slow way.
+    fn note_places(&mut self, first: usize) {
+        let first = if self.places.is_some() { first } else { 0 };
+        if self.places.is_some() || self.features.len() > FEW {
+            let places = self.places.get_or_insert_with(|| Box::new([0; PLACES]));
+            for (index, (name, _)) in self.features.iter().enumerate().skip(first) {
+                places[name.fingerprint() as usize % PLACES] =
+                    u8::try_from(index + 1).unwrap_or(u8::MAX);
+            }
+        }
+    }
+
     fn position(&self, name: &str) -> Result<usize, usize> {
         // Contexts are mostly filled in order.
         if self.features.last().is_none_or(|(last, _)| last.as_str() < name) {
             return Err(self.features.len());
         }
         self.features.binary_search_by(|(own, _)| own.as_str().cmp(name))
+    }
+}
+
+impl Clone for Context {
+    fn clone(&self) -> Self {
+        Self {
+            fingerprint: self.fingerprint,
+            features: self.features.clone(),
+            places: self.places.clone(),
+        }
+    }
+
+    /// Reuses the memory.
+    fn clone_from(&mut self, source: &Self) {
+        self.fingerprint = source.fingerprint;
+        self.features.clone_from(&source.features);
+        self.places.clone_from(&source.places);
+    }
+}
+
+impl PartialEq for Context {
+    fn eq(&self, other: &Self) -> bool {
+        self.features == other.features
     }
 }
 

@@ -27,6 +27,7 @@ impl Name {
     }
 
     /// A hash of the text that is the same on every platform.
+    #[inline]
     pub fn fingerprint(&self) -> u64 {
         self.fingerprint
     }

@@ -74,3 +74,23 @@ fn spans_are_read_as_people_write_them() {
         assert!(from_str::<Span>(text).is_err(), "{text}");
     }
 }
+
+#[test]
+fn features_are_found_however_a_context_was_changed() {
+    let names: Vec<goap_cbr::Name> =
+        (0..400).map(|n| format!("f{}", n * 37 % 400).into()).collect();
+    let mut context = Context::new();
+    for (step, name) in names.iter().enumerate() {
+        context.set(name, true);
+        if step % 3 == 2 {
+            context.remove(&names[step / 2]);
+        }
+        if step == 20 {
+            context.clear();
+        }
+        if step < 40 || step % 50 == 49 {
+            assert!(names.iter().all(|name| context.find(name) == context.get(name)), "{step}");
+        }
+    }
+    assert!(context.len() > 255);
+}
