@@ -6,7 +6,7 @@
 //! | [`agent`] | The [`Agent`](agent::Agent), which follows plans, learns, and deals with failures |
 //! | [`cbr`] | Cases: what was tried, in what context, and how it went |
 //! | [`enrich`] | The [`Learner`](enrich::Learner), which turns cases into [`Multipliers`] |
-//! | `formats` | Problems in TOML and JSON files; the feature `formats`, on by default |
+//! | `formats` | Problems in TOML, JSON and PDDL files; the feature `formats`, on by default |
 //! | `store` | A memory file that outlives the process; the feature `store` |
 //! | `testing` | Checks for your own domains and cost functions; the feature `testing` |
 //! | [`prelude`] | The names that most programs use |

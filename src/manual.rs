@@ -20,6 +20,7 @@ pages! {
     file_format: "docs/file-format.md",
     #[cfg(feature = "store")]
     memory: "docs/memory.md",
+    pddl: "docs/pddl.md",
     cli: "docs/cli.md",
     protocol: "docs/protocol.md",
     performance: "docs/performance.md",

@@ -39,6 +39,11 @@ impl Report {
         Self { outcome: outcome.into(), class: None, cost: None }
     }
 
+    /// How the action ended.
+    pub fn outcome(&self) -> Outcome {
+        self.outcome
+    }
+
     /// Says what kind of failure it was. The odds of a retry are learned for each kind.
     pub fn class(mut self, class: FailureClass) -> Self {
         self.class = Some(class);

@@ -14,6 +14,7 @@ use serde::Serialize;
 
 use crate::{
     error::Error,
+    files::{Files, Loaded},
     learned::{Learned, LearnedArgs},
     limits::SizeLimits,
     output::{self, Exit},
@@ -22,8 +23,8 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The problem, in TOML or JSON
-    file: PathBuf,
+    #[command(flatten)]
+    files: Files,
     /// Start states, one JSON object of facts a line [default: the problem's own]
     #[arg(long, value_name = "STATES.jsonl")]
     states: Option<PathBuf>,
@@ -57,39 +58,55 @@ struct Comparison {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
-    let draft = Draft::load(&args.file)?;
-    let started = Instant::now();
-    let problem = draft.build()?;
-    let setup_ns = started.elapsed().as_nanos();
-
-    let states = match &args.states {
-        Some(path) => load_states(path, &problem.start)?,
-        None => vec![problem.start.clone()],
-    };
-    let (limits, learned) = (args.limits.or(Limits::default()), args.learned.load(&problem)?);
-    let before = Figures { setup_ns, ..measure(&problem, &states, limits, None)? };
-    if learned.is_some() {
-        let after = Figures { setup_ns, ..measure(&problem, &states, limits, learned.as_ref())? };
-        output::either(args.json, &Comparison { after, before })?;
+    let (loaded, setup_ns) = if let Some(task) = args.files.pddl()? {
+        let started = Instant::now();
+        (Loaded::Pddl(task.compile()?), started.elapsed().as_nanos())
     } else {
-        output::either(args.json, &before)?;
+        let (draft, started) = (Draft::load(&args.files.file)?, Instant::now());
+        (Loaded::Native(draft.build()?.into()), started.elapsed().as_nanos())
+    };
+    let problem = loaded.problem();
+
+    let (native, sensed);
+    let states: Vec<_> = match (&args.states, loaded.pddl()) {
+        (None, _) => vec![(problem, &problem.start)],
+        (Some(path), None) => {
+            native = load_states(path, &problem.start)?;
+            native.iter().map(|state| (problem, state)).collect()
+        }
+        (Some(path), Some(compiled)) => {
+            sensed = compiled.load_states(path)?;
+            sensed.iter().map(|(compiled, state)| (compiled.problem(), state)).collect()
+        }
+    };
+    let limits = args.limits.suiting(&args.files).or(Limits::default());
+    let learned = args.learned.load(problem)?;
+    let before = Figures { setup_ns, ..measure(&states, limits, None)? };
+    if learned.is_some() {
+        let after = Figures { setup_ns, ..measure(&states, limits, learned.as_ref())? };
+        let both = Comparison { after, before };
+        output::noted(args.json, &both, || both.to_string(), loaded.notes())?;
+    } else {
+        output::noted(args.json, &before, || before.to_string(), loaded.notes())?;
     }
     Ok(Exit::Success)
 }
 
 fn measure(
-    problem: &Problem,
-    states: &[State],
+    states: &[(&Problem, &State)],
     limits: Limits,
     learned: Option<&Learned>,
 ) -> Result<Figures, PlanError> {
     let mut figures = Figures { plans: states.len(), ..Figures::default() };
     let started = Instant::now();
     let mut planner = Planner::new();
-    let mut learned = learned.map(|learned| (learned, Enrichment::new(&problem.domain)));
-    for state in states {
+    let mut enrichment = None;
+    for &(problem, state) in states {
         let mut query = problem.goal.query(state).limits(limits);
-        if let Some((Learned { learner, context, at }, enrichment)) = &mut learned {
+        if let Some(Learned { learner, context, at }) = learned {
+            enrichment.take_if(|(domain, _)| *domain != &problem.domain);
+            let new = || (&problem.domain, Enrichment::new(&problem.domain));
+            let (_, enrichment) = enrichment.get_or_insert_with(new);
             query = query.multipliers(learner.enrich_with(
                 enrichment,
                 context,

@@ -16,6 +16,8 @@ pub enum Error {
     #[error(transparent)]
     Load(#[from] LoadError),
     #[error(transparent)]
+    Sense(#[from] goap_formats::pddl::SenseError),
+    #[error(transparent)]
     Json(#[from] json::Error),
     #[error(transparent)]
     Model(#[from] ModelError),

@@ -31,7 +31,36 @@ impl Files {
         }
     }
 
-    pub fn load(&self) -> Result<Problem, Error> {
-        Ok(self.pddl()?.map_or_else(|| Problem::load(&self.file), |task| task.compile())?)
+    pub fn load(&self) -> Result<Loaded, Error> {
+        Ok(match self.pddl()? {
+            Some(task) => Loaded::Pddl(task.compile()?),
+            None => Loaded::Native(Problem::load(&self.file)?.into()),
+        })
+    }
+}
+
+pub enum Loaded {
+    Native(Box<Problem>),
+    Pddl(pddl::Compiled),
+}
+
+impl Loaded {
+    pub fn problem(&self) -> &Problem {
+        match self {
+            Self::Native(problem) => problem,
+            Self::Pddl(compiled) => compiled.problem(),
+        }
+    }
+
+    pub fn pddl(&self) -> Option<&pddl::Compiled> {
+        match self {
+            Self::Native(_) => None,
+            Self::Pddl(compiled) => Some(compiled),
+        }
+    }
+
+    /// How the files were read, where that could surprise.
+    pub fn notes(&self) -> &[String] {
+        self.pddl().map_or(&[], |compiled| compiled.task().notes())
     }
 }

@@ -9,7 +9,8 @@ use goap_core::{Domain, Host, Limits, PlanError, Planner, Query};
 
 use crate::{
     files::Files,
-    report::{Outcome, Report, out_of_time},
+    report::{Outcome, Progress, Report, out_of_time},
+    watch::Watch,
 };
 
 const DEFAULT_TIME: Duration = Duration::from_millis(1500);
@@ -85,11 +86,15 @@ impl SearchLimits {
         planner: &mut Planner,
         domain: &'a Domain,
         query: Query<'_>,
+        mut watch: Option<&mut Watch>,
     ) -> Result<Report<'a>, PlanError> {
         let started = Instant::now();
         let limits = self.size.or(Limits { expansions: u64::MAX, ..Limits::default() });
         planner.start(query.limits(limits))?;
         let (mut slice, mut elapsed) = (FIRST_SLICE, Duration::ZERO);
+        if let Some(watch) = &mut watch {
+            watch.begin();
+        }
         let outcome = loop {
             if let Some(answer) = planner.resume(slice, Host::new())? {
                 break Outcome::of(answer, domain);
@@ -98,11 +103,19 @@ impl SearchLimits {
             if self.spent + elapsed >= self.time() {
                 break Outcome::Limit { reason: out_of_time(self.time()) };
             }
+            if watch.as_mut().is_some_and(|watch| !watch.look(planner, domain, elapsed)) {
+                break Outcome::Limit { reason: "the search was interrupted".into() };
+            }
             if elapsed.saturating_sub(before) < SLICE_TIME {
                 slice *= 2;
             }
         };
-        Ok(Report { outcome, expanded: planner.expanded() })
+        if let Some(watch) = watch {
+            watch.end();
+        }
+        let progress =
+            matches!(outcome, Outcome::Limit { .. }).then(|| Progress::of(planner, domain));
+        Ok(Report { outcome, progress, expanded: planner.expanded() })
     }
 }
 

@@ -14,6 +14,8 @@ mod planning;
 mod report;
 mod serve;
 mod table;
+mod validate;
+mod watch;
 
 use std::{env, process::ExitCode};
 
@@ -27,6 +29,8 @@ use crate::{error::Error, output::Exit};
 enum Command {
     /// Find the cheapest plan for a problem
     Plan(plan::Args),
+    /// Check a plan for a PDDL problem
+    Validate(validate::Args),
     /// Time planning from many start states
     Bench(bench::Args),
     /// Plan and learn for another program, one JSON request a line
@@ -41,6 +45,7 @@ impl Command {
     fn run(self) -> Result<Exit, Error> {
         match self {
             Self::Plan(args) => plan::run(&args),
+            Self::Validate(args) => validate::run(&args),
             Self::Bench(args) => bench::run(&args),
             Self::Serve(args) => serve::run(&args),
             Self::Memory(args) => memory::run(&args),

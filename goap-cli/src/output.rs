@@ -38,9 +38,24 @@ pub fn json(value: &impl Serialize) -> Result<Pipe, Error> {
     send(&line)
 }
 
-/// Prints the value as JSON or as text.
-pub fn either(as_json: bool, value: &(impl Serialize + Display)) -> Result<Pipe, Error> {
-    if as_json { json(value) } else { text(value) }
+/// Prints the value as JSON or else the text, with notes on how the files were read.
+pub fn noted(
+    as_json: bool,
+    value: &impl Serialize,
+    describe: impl FnOnce() -> String,
+    notes: &[String],
+) -> Result<Pipe, Error> {
+    #[derive(Serialize)]
+    struct Noted<'a, T> {
+        #[serde(flatten)]
+        value: T,
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        notes: &'a [String],
+    }
+    if as_json {
+        return json(&Noted { value, notes });
+    }
+    text(notes.iter().fold(describe(), |text, note| text + "\n" + &printable(note)))
 }
 
 fn send(lines: &[u8]) -> Result<Pipe, Error> {

@@ -3,6 +3,7 @@
 use std::{mem::ManuallyDrop, ops::Range, time::Instant};
 
 use goap_core::{Planner, Query};
+use serde::Serialize;
 
 use crate::{
     change::Change,
@@ -10,13 +11,15 @@ use crate::{
     files::Files,
     learned::LearnedArgs,
     limits::SearchLimits,
-    output::{self, Exit, printable},
+    output::{self, Exit, Pipe, printable},
     planning,
-    report::{Layers, Outcome, Report, Solved},
+    report::{Layers, Outcome, Progress, Report, Solved},
     table::{Column, Table, counted, rounded},
+    watch::Watch,
 };
 
 #[derive(clap::Args)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag of the command")]
 pub struct Args {
     #[command(flatten)]
     files: Files,
@@ -26,6 +29,12 @@ pub struct Args {
     /// Also show which steps must come before which
     #[arg(long)]
     order: bool,
+    /// Print the plan as the planning competition writes it, for `goap validate`
+    #[arg(long, requires = "problem", conflicts_with_all = ["json", "order"])]
+    ipc: bool,
+    /// Find some plan quickly, then better ones; if stopped early, give the best so far
+    #[arg(long)]
+    anytime: bool,
     #[command(flatten)]
     learned: LearnedArgs,
     #[command(flatten)]
@@ -35,23 +44,26 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit, Error> {
     let started = Instant::now();
     // The process ends next, and freeing a large domain piece by piece would only delay that.
-    let problem = ManuallyDrop::new(args.files.load()?);
+    let loaded = ManuallyDrop::new(args.files.load()?);
+    let problem = loaded.problem();
     let limits = args.limits.suiting(&args.files).after(started.elapsed());
-    let mut planner = Planner::new();
+    let mut planner = ManuallyDrop::new(Planner::new());
+    let mut watch = Watch::new(args.anytime && !args.json);
     let mut search = |query: Query<'_>| {
-        let mut report = planning::plan(&problem, &mut planner, query, limits)?;
+        let query = if args.anytime { query.anytime() } else { query };
+        let mut report = planning::plan(problem, &mut planner, query, limits, Some(&mut watch))?;
         if args.order {
             planning::add_order(&mut report, &problem.start)?;
         }
         Ok(report)
     };
-    let report = if let Some(learned) = args.learned.load(&problem)? {
-        let change = Change::find(&problem, &learned, search)?;
-        output::either(args.json, &change)?;
+    let report = if let Some(learned) = args.learned.load(problem)? {
+        let change = Change::find(problem, &learned, search)?;
+        print(args, &change, &change.after, || change.to_string(), loaded.notes())?;
         change.after
     } else {
         let report = search(problem.goal.query(&problem.start))?;
-        if args.json { output::json(&report) } else { output::text(describe(&report)) }?;
+        print(args, &report, &report, || describe(&report), loaded.notes())?;
         report
     };
     Ok(match report.outcome {
@@ -59,6 +71,34 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         Outcome::NoPlan { .. } => Exit::NoPlan,
         Outcome::Limit { .. } => Exit::Limit,
     })
+}
+
+fn print(
+    args: &Args,
+    value: &impl Serialize,
+    report: &Report<'_>,
+    describe: impl FnOnce() -> String,
+    notes: &[String],
+) -> Result<Pipe, Error> {
+    if args.ipc {
+        output::text(competition_format(report, notes))
+    } else {
+        output::noted(args.json, value, describe, notes)
+    }
+}
+
+/// A step a line. All else is in comments.
+fn competition_format(report: &Report<'_>, notes: &[String]) -> String {
+    let best = report.progress.as_ref().and_then(|progress| progress.best.as_ref());
+    let (plan, remark) = match (&report.outcome, best) {
+        (Outcome::Solved(plan), _) => (Some(plan), format!("cost = {}", plan.cost)),
+        (_, Some(plan)) => (Some(plan), format!("cost = {} (not proved optimal)", plan.cost)),
+        _ => (None, describe(report)),
+    };
+    let steps = plan.iter().flat_map(|plan| &plan.steps).map(|step| printable(step));
+    let remarks = remark.lines().chain(notes.iter().map(String::as_str));
+    let comments = remarks.map(|remark| format!("; {}", printable(remark)));
+    steps.chain(comments).collect::<Vec<_>>().join("\n")
 }
 
 pub fn describe(report: &Report<'_>) -> String {
@@ -75,7 +115,17 @@ pub fn describe(report: &Report<'_>) -> String {
         Outcome::NoPlan { reason, .. } => {
             format!("No plan:\n  {}", printable(reason).replace("; ", "\n  "))
         }
-        Outcome::Limit { reason, .. } => format!("No answer: {reason}"),
+        Outcome::Limit { reason, .. } => match &report.progress {
+            Some(Progress { lower_bound, best: Some(plan) }) => format!(
+                "{}\nCost {} in {}, NOT PROVED OPTIMAL: the cheapest plan costs at least {}.\n\
+                 Stopped early: {reason}",
+                table(plan),
+                rounded(plan.cost),
+                counted(plan.steps.len() as u64, "step"),
+                rounded(*lower_bound),
+            ),
+            _ => format!("No answer: {reason}"),
+        },
     }
 }
 

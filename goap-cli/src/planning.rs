@@ -10,6 +10,7 @@ use crate::{
     error::Error,
     limits::SearchLimits,
     report::{Outcome, Report},
+    watch::Watch,
 };
 
 /// Finer actions come in only when there is no plan without them.
@@ -18,11 +19,17 @@ pub fn plan<'a>(
     planner: &mut Planner,
     query: Query<'_>,
     limits: SearchLimits,
+    mut watch: Option<&mut Watch>,
 ) -> Result<Report<'a>, Error> {
     let (started, mut exclusions) = (Instant::now(), problem.exclusions().iter());
     let mut search = |excluded: Option<&Vec<_>>| {
         let query = query.disabled(excluded.map_or(&[], Vec::as_slice));
-        limits.after(started.elapsed()).search(planner, &problem.domain, query)
+        limits.after(started.elapsed()).search(
+            planner,
+            &problem.domain,
+            query,
+            watch.as_deref_mut(),
+        )
     };
     let mut report = search(exclusions.next())?;
     while let (Outcome::NoPlan { .. }, Some(excluded)) = (&report.outcome, exclusions.next()) {

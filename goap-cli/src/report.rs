@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use goap_core::{Answer, Cause, Comparison, Domain, Limit, Operand, StepCost, Value};
+use goap_core::{
+    Answer, Cause, Comparison, Domain, Limit, Operand, Plan, Planner, StepCost, Value,
+};
 use serde::Serialize;
 
 use crate::{error::Error, order::StepOrder};
@@ -12,7 +14,26 @@ use crate::{error::Error, order::StepOrder};
 pub struct Report<'a> {
     #[serde(flatten)]
     pub outcome: Outcome<'a>,
+    #[serde(flatten)]
+    pub progress: Option<Progress<'a>>,
     pub expanded: u64,
+}
+
+/// How far a search had come when it was stopped.
+#[derive(Serialize)]
+pub struct Progress<'a> {
+    /// No plan costs less.
+    pub lower_bound: f64,
+    /// The cheapest plan found, which is not proved optimal.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub best: Option<Solved<'a>>,
+}
+
+impl<'a> Progress<'a> {
+    pub fn of(planner: &Planner, domain: &'a Domain) -> Self {
+        let best = planner.best_so_far().map(|plan| Solved::of(plan, domain));
+        Self { lower_bound: planner.lower_bound(), best }
+    }
 }
 
 #[derive(Serialize)]
@@ -60,15 +81,21 @@ enum Wanted {
     Fact { fact: String },
 }
 
+impl<'a> Solved<'a> {
+    fn of(plan: &Plan, domain: &'a Domain) -> Self {
+        Self {
+            cost: plan.cost(),
+            steps: plan.actions().filter_map(|id| Some(domain.get(id)?.name())).collect(),
+            costs: plan.steps().map(|step| step.cost.into()).collect(),
+            order: None,
+        }
+    }
+}
+
 impl<'a> Outcome<'a> {
     pub fn of(answer: &Answer, domain: &'a Domain) -> Self {
         match answer {
-            Answer::Solved(plan) => Self::Solved(Solved {
-                cost: plan.cost(),
-                steps: plan.actions().filter_map(|id| Some(domain.get(id)?.name())).collect(),
-                costs: plan.steps().map(|step| step.cost.into()).collect(),
-                order: None,
-            }),
+            Answer::Solved(plan) => Self::Solved(Solved::of(plan, domain)),
             Answer::AlreadyMet => Self::Solved(Solved::default()),
             Answer::Impossible(impossible) => Self::NoPlan {
                 reason: impossible.to_string(),

@@ -1,4 +1,4 @@
-//! Reads planning problems from TOML and JSON files.
+//! Reads planning problems from TOML, JSON and [PDDL](pddl) files.
 //!
 //! ```
 //! let problem = goap_formats::Problem::from_toml(

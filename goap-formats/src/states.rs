@@ -38,23 +38,31 @@ impl Facts {
 /// # Errors
 /// The file cannot be read or is empty, or a line is not an object of the domain's facts.
 pub fn load_states(path: impl AsRef<Path>, base: &State) -> Result<Vec<State>, LoadError> {
-    let source = Source::read(path.as_ref())?;
+    load_lines(path.as_ref(), |facts| {
+        let mut state = base.clone();
+        facts.apply(&mut state).map_err(|error| Mistake {
+            path: error.fact().into_iter().map(Into::into).collect(),
+            in_key: matches!(error.flaw(), Flaw::UndeclaredFact { .. }),
+            message: error.to_string(),
+        })?;
+        Ok(state)
+    })
+}
+
+pub(crate) fn load_lines<T>(
+    path: &Path,
+    take: impl Fn(Facts) -> Result<T, Mistake>,
+) -> Result<Vec<T>, LoadError> {
+    let source = Source::read(path)?;
     let read = |line: &str| {
         let facts: Facts = json::from_str(line).map_err(|error| {
             let start = source.span_of(line).start;
             source.error(&error, Some(start + error.span.start..start + error.span.end))
         })?;
-        let mut state = base.clone();
-        facts.apply(&mut state).map_err(|error| {
-            let mistake = Mistake {
-                path: error.fact().into_iter().map(Into::into).collect(),
-                in_key: matches!(error.flaw(), Flaw::UndeclaredFact { .. }),
-                message: error.to_string(),
-            };
+        take(facts).map_err(|mistake| {
             let found = find_in_json(&source, line, &mistake.path);
             source.error(&mistake.message, found.map(|found| found.span(&mistake)))
-        })?;
-        Ok(state)
+        })
     };
     if source.text.trim().is_empty() {
         return Err(source.error("the file has no states", None));

@@ -2,15 +2,16 @@
 
 mod agents;
 mod knowledge;
+mod scene;
 mod server;
 mod wire;
 
 use std::{
-    io::{self, BufRead, Read},
+    io::{self, BufRead, Read, Write},
     path::PathBuf,
 };
 
-use goap_formats::{Problem, json};
+use goap_formats::json;
 
 use self::{
     knowledge::Knowledge,
@@ -19,6 +20,7 @@ use self::{
 };
 use crate::{
     error::Error,
+    files::Files,
     limits::SearchLimits,
     output::{self, Exit, Pipe},
     report::Failure,
@@ -28,8 +30,8 @@ const MAX_REQUEST_BYTES: usize = 8 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The problem, in TOML or JSON
-    file: PathBuf,
+    #[command(flatten)]
+    files: Files,
     /// Keep what is learned in this file, which is created if need be and may be shared
     #[arg(long, value_name = "PATH")]
     memory: Option<PathBuf>,
@@ -38,9 +40,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
-    let problem = Problem::load(&args.file)?;
+    let loaded = args.files.load()?;
+    for note in loaded.notes() {
+        _ = writeln!(io::stderr(), "{}", output::printable(note));
+    }
+    let problem = loaded.problem();
     let knowledge = Knowledge::open(args.memory.as_deref(), problem.sections.learning.clone())?;
-    let mut server = Server::new(&problem, args.limits, knowledge)?;
+    let mut server = Server::new(&loaded, args.limits.suiting(&args.files), knowledge)?;
     let mut input = io::stdin().lock();
     let mut line = Vec::new();
     while read_line(&mut input, &mut line).map_err(Error::Input)? {

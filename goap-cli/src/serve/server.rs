@@ -1,44 +1,46 @@
 use goap_agent::{Playbook, Remember};
 use goap_cbr::{CaseRef, Context};
-use goap_core::{Planner, State};
+use goap_core::{Domain, Planner};
 use goap_enrich::{Enrichment, Learner, Query};
-use goap_formats::{Facts, Problem};
+use goap_formats::Facts;
 
 use super::agents::{AgentRequest, Agents, Op};
 use super::knowledge::Knowledge;
+use super::scene::Scene;
 use super::wire::{ActionRequest, PlanRequest, RecordRequest, Reply, Request};
-use crate::{error::Error, learned::or_now, limits::SearchLimits, planning};
+use crate::{error::Error, files::Loaded, learned::or_now, limits::SearchLimits, planning};
 
 /// Answers requests. Each is checked whole before anything is learned from it.
 pub struct Server<'a> {
-    problem: &'a Problem,
     limits: SearchLimits,
     knowledge: Knowledge,
     agents: Agents<'a>,
     // The rest is scratch: no request sees what another left in it.
-    enrichment: Enrichment,
+    enrichment: (Domain, Enrichment),
     planner: Planner,
-    state: State,
+    scene: Scene<'a>,
 }
 
 impl<'a> Server<'a> {
     pub fn new(
-        problem: &'a Problem,
+        loaded: &'a Loaded,
         limits: SearchLimits,
         knowledge: Knowledge,
     ) -> Result<Self, Error> {
         Ok(Self {
-            problem,
             limits,
             knowledge,
-            agents: Agents::new(problem, limits)?,
-            enrichment: Enrichment::new(&problem.domain),
+            agents: Agents::new(loaded, limits)?,
+            enrichment: (
+                loaded.problem().domain.clone(),
+                Enrichment::new(&loaded.problem().domain),
+            ),
             planner: Planner::new(),
-            state: problem.start.clone(),
+            scene: Scene::new(loaded),
         })
     }
 
-    pub fn handle(&mut self, request: Request) -> Result<Reply<'a>, Error> {
+    pub fn handle(&mut self, request: Request) -> Result<Reply<'_>, Error> {
         self.knowledge.catch_up()?;
         match request {
             Request::Plan(request) => self.plan(request),
@@ -58,7 +60,7 @@ impl<'a> Server<'a> {
         }
     }
 
-    fn drive(&mut self, op: Op, request: AgentRequest) -> Result<Reply<'a>, Error> {
+    fn drive(&mut self, op: Op, request: AgentRequest) -> Result<Reply<'_>, Error> {
         let now = or_now(request.at);
         let reply = self.agents.handle(op, request, now, &mut self.knowledge)?.into();
         // The agent has moved on, so its host needs this reply even if the disk fails.
@@ -68,38 +70,37 @@ impl<'a> Server<'a> {
         })
     }
 
-    /// Sets the scratch state. With a state given, facts are features, as they are for an agent.
     fn situate(
         &mut self,
         state: Option<Facts>,
         context: Option<Context>,
     ) -> Result<Context, Error> {
-        self.state.clone_from(&self.problem.start);
-        let context = context.unwrap_or_default();
-        let Some(state) = state else { return Ok(context) };
-        state.apply(&mut self.state)?;
-        Ok(self.agents.playbook.situation(&self.state, &context))
+        self.scene.set(state, context, &self.agents.playbook)
     }
 
-    fn plan(&mut self, request: PlanRequest) -> Result<Reply<'a>, Error> {
+    fn plan(&mut self, request: PlanRequest) -> Result<Reply<'_>, Error> {
         let (context, at) = (self.situate(request.state, request.context)?, or_now(request.at));
-        let learner = self.knowledge.learner();
+        let (learner, domain) = (self.knowledge.learner(), self.scene.state.domain());
+        if self.enrichment.0 != *domain {
+            self.enrichment = (domain.clone(), Enrichment::new(domain));
+        }
         let multipliers =
-            learner.enrich_with(&mut self.enrichment, &context, at, Playbook::describe_attempt);
-        let query = self.problem.goal.query(&self.state).multipliers(multipliers);
-        let mut report = planning::plan(self.problem, &mut self.planner, query, self.limits)?;
+            learner.enrich_with(&mut self.enrichment.1, &context, at, Playbook::describe_attempt);
+        let query = self.scene.problem().goal.query(&self.scene.state).multipliers(multipliers);
+        let mut report =
+            planning::plan(self.scene.problem(), &mut self.planner, query, self.limits, None)?;
         if request.order {
-            planning::add_order(&mut report, &self.state)?;
+            planning::add_order(&mut report, &self.scene.state)?;
         }
         Ok(Reply::Plan(report))
     }
 
-    fn record(&mut self, mut request: RecordRequest) -> Result<Reply<'a>, Error> {
+    fn record(&mut self, mut request: RecordRequest) -> Result<Reply<'_>, Error> {
+        let context = self.situate(request.state, request.context)?;
         for step in &mut request.steps {
-            let action = self.problem.domain.action(step.action.as_str())?;
+            let action = self.scene.problem().domain.action(step.action.as_str())?;
             Playbook::describe_attempt(action, &mut step.features);
         }
-        let context = self.situate(request.state, request.context)?;
         self.knowledge.commit(CaseRef::new(or_now(request.at), &context, &request.steps))?;
         Ok(Reply::Recorded)
     }
@@ -109,8 +110,8 @@ impl<'a> Server<'a> {
         request: ActionRequest,
         ask: fn(&Learner, Query<'_>) -> T,
     ) -> Result<T, Error> {
-        let action = self.problem.domain.action(&request.action)?;
         let context = self.situate(request.state, request.context)?;
+        let action = self.scene.problem().domain.action(&request.action)?;
         let mut features = request.features.unwrap_or_default();
         Playbook::describe_attempt(action, &mut features);
         let query = Query::of(action, &context, or_now(request.at)).with_features(&features);

@@ -4,6 +4,7 @@ mod agents;
 mod bench;
 mod manual;
 mod memory;
+mod pddl;
 mod pitfalls;
 mod plan;
 mod serve;

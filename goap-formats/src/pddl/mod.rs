@@ -1,18 +1,28 @@
 //! Reads PDDL: a domain and a problem, compiled into the planner's facts and actions.
 
+mod compiled;
 mod encode;
 mod ground;
 mod lifted;
 mod read;
+mod replay;
 mod syntax;
+mod validate;
 
 use std::{path::Path, sync::Arc};
 
+use goap_core::Domain;
+
+pub use self::{
+    compiled::{Compiled, SenseError},
+    validate::Validation,
+};
 use self::{
     encode::{Encoding, encode},
     ground::ground,
     lifted::{Lifted, World},
     read::{Reading, read},
+    replay::Replay,
     syntax::{Fault, parse},
 };
 use crate::{LoadError, Problem, source::Source};
@@ -48,7 +58,7 @@ impl Task {
     }
 
     fn read(files: [Source; 2]) -> Result<Self, LoadError> {
-        let locate = |fault: Fault| fault.locate(&files);
+        let locate = |fault: Fault| fault.locate(files.each_ref());
         let nodes = |file: u8| {
             let source = &files[usize::from(file)];
             match parse(&source.text, file).map_err(locate)? {
@@ -69,14 +79,22 @@ impl Task {
     ///
     /// # Errors
     /// The task is too large to ground, or does arithmetic that is not supported.
-    pub fn compile(&self) -> Result<Problem, LoadError> {
-        self.compile_from(self.0.init.clone()).map(|(problem, _)| problem)
+    pub fn compile(&self) -> Result<Compiled, LoadError> {
+        Ok(Compiled::new(self.clone(), self.compile_from(self.0.init.clone(), None)?))
     }
 
-    fn compile_from(&self, world: World) -> Result<(Problem, Encoding), LoadError> {
+    fn replay(&self, world: World) -> Replay<'_> {
+        Replay::new(&self.0.lifted, &self.0.files, world)
+    }
+
+    fn compile_from(
+        &self,
+        world: World,
+        previous: Option<&Domain>,
+    ) -> Result<(Problem, Encoding), LoadError> {
         let Contents { files, lifted, .. } = &*self.0;
-        let ground = ground(lifted, world).map_err(|fault| fault.locate(files))?;
-        let (encoding, domain, goal) = encode(lifted, ground);
+        let ground = ground(lifted, world).map_err(|fault| fault.locate(files.each_ref()))?;
+        let (encoding, domain, goal) = encode(lifted, ground, previous);
         let explain = |error| files[1].error(error, None);
         let domain = domain.build().map_err(explain)?;
         let goal = domain.goal(goal).map_err(explain)?;
@@ -85,7 +103,7 @@ impl Task {
 }
 
 impl Problem {
-    /// Reads a PDDL domain and problem. See [`Task`] for more.
+    /// Reads a PDDL domain and problem. To plan from sensed states, use a [`Task`].
     ///
     /// # Errors
     /// As for [`Task::load`] and [`Task::compile`].
@@ -93,6 +111,6 @@ impl Problem {
         domain: impl AsRef<Path>,
         problem: impl AsRef<Path>,
     ) -> Result<Self, LoadError> {
-        Task::load(domain, problem)?.compile()
+        Ok(Task::load(domain, problem)?.compile()?.problem().clone())
     }
 }

@@ -29,13 +29,17 @@ impl Span {
         Fault { span: self, message: message.to_string() }
     }
 
+    pub fn text(self, files: &[Source]) -> &str {
+        &files[usize::from(self.file)].text[self.start as usize..self.end as usize]
+    }
+
     pub fn unsupported(self, what: impl Display) -> Fault {
         self.fault(format_args!("{what} are not supported"))
     }
 }
 
 impl Fault {
-    pub fn locate(self, files: &[Source]) -> LoadError {
+    pub fn locate<const N: usize>(self, files: [&Source; N]) -> LoadError {
         let Span { file, start, end } = self.span;
         files[usize::from(file)].error(self.message, Some(start as usize..end as usize))
     }
@@ -141,8 +145,14 @@ pub fn parse(text: &str, file: u8) -> Parsed<Vec<Node<'_>>> {
                 nodes.push(Node { span: span(start, next), shape });
             }
             _ if is_blank(character) => {}
+            _ if character.is_control() => {
+                let message = format!("the control character {character:?} is not part of PDDL");
+                return Err(span(start, next).fault(message));
+            }
             _ => {
-                next = until(next, |next| is_blank(next) || matches!(next, '(' | ')' | ';' | '?'));
+                next = until(next, |next| {
+                    is_blank(next) || next.is_control() || matches!(next, '(' | ')' | ';' | '?')
+                });
                 let shape = Shape::Word(lower_case(&text[start..next]));
                 nodes.push(Node { span: span(start, next), shape });
             }

@@ -4,6 +4,7 @@ mod agents;
 mod files;
 mod mistakes;
 mod model;
+mod pddl;
 mod templates;
 
 use goap_formats::Problem;

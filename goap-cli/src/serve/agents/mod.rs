@@ -8,33 +8,35 @@ use std::{collections::BTreeMap, time::Duration};
 
 use goap_agent::{Agent, Playbook, Remember, Settings, Workspace};
 use goap_cbr::Time;
-use goap_formats::Problem;
+use goap_formats::pddl::Compiled;
 
 use self::think::Thinker;
 pub use self::{
     reply::AgentReply,
     request::{AgentRequest, DismissRequest, Op},
 };
-use crate::{error::Error, limits::SearchLimits};
+use crate::{error::Error, files::Loaded, limits::SearchLimits};
 
 const MAX_AGENTS: usize = 10_000;
 
 pub struct Agents<'a> {
-    problem: &'a Problem,
+    loaded: &'a Loaded,
     pub playbook: Playbook,
     time_limit: Duration,
-    by_name: BTreeMap<String, Agent>,
+    /// With PDDL, each has the compilation that suits what it has sensed.
+    by_name: BTreeMap<String, (Agent, Option<Compiled>)>,
     workspace: Workspace,
 }
 
 impl<'a> Agents<'a> {
-    pub fn new(problem: &'a Problem, limits: SearchLimits) -> Result<Self, Error> {
+    pub fn new(loaded: &'a Loaded, limits: SearchLimits) -> Result<Self, Error> {
+        let problem = loaded.problem();
         let stated = problem.sections.agent.clone();
         let max_expansions = limits.max_expansions().unwrap_or(stated.max_expansions);
         let playbook =
             problem.playbook().settings(Settings { max_expansions, ..stated }).build()?;
         let (by_name, workspace) = Default::default();
-        Ok(Self { problem, playbook, time_limit: limits.time(), by_name, workspace })
+        Ok(Self { loaded, playbook, time_limit: limits.time(), by_name, workspace })
     }
 
     pub fn handle(
@@ -44,25 +46,25 @@ impl<'a> Agents<'a> {
         now: Time,
         memory: &mut impl Remember,
     ) -> Result<AgentReply, Error> {
-        let mut agent = match (op, self.by_name.get(&request.agent)) {
+        let (mut agent, mut compiled) = match (op, self.by_name.get(&request.agent)) {
             (Op::Start, None) if self.by_name.len() == MAX_AGENTS => {
                 let message = format!("there are already {MAX_AGENTS} agents: `dismiss` one first");
                 return Err(Error::Usage(message));
             }
-            (Op::Start, _) => Agent::new(&self.playbook),
+            (Op::Start, _) => (Agent::new(&self.playbook), self.loaded.pddl().cloned()),
             (_, Some(agent)) => agent.clone(),
             (_, None) => return Err(not_started(&request.agent)),
         };
-        request.tell(op, &mut agent, self.problem)?;
+        request.tell(op, &mut agent, self.loaded.problem(), compiled.as_mut())?;
 
         let mut thinker = Thinker { memory, workspace: &mut self.workspace, now };
-        if let (Op::Start, Some(old)) = (op, self.by_name.get_mut(&request.agent)) {
+        if let (Op::Start, Some((old, _))) = (op, self.by_name.get_mut(&request.agent)) {
             thinker.wind_up(old)?;
         }
         let thought = thinker.think(&mut agent, self.time_limit);
         let mut reply = AgentReply::new(request.agent.clone(), &agent, thought, op == Op::Start);
         reply.order = request.order.then(|| agent.partial_order().ok()).flatten().map(Into::into);
-        self.by_name.insert(request.agent, agent);
+        self.by_name.insert(request.agent, (agent, compiled));
         Ok(reply)
     }
 
@@ -72,7 +74,7 @@ impl<'a> Agents<'a> {
         now: Time,
         memory: &mut impl Remember,
     ) -> Result<(), Error> {
-        let mut agent = self.by_name.remove(name).ok_or_else(|| not_started(name))?;
+        let (mut agent, _) = self.by_name.remove(name).ok_or_else(|| not_started(name))?;
         Thinker { memory, workspace: &mut self.workspace, now }.wind_up(&mut agent)?;
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use goap_agent::{Agent, FailureClass, Report};
 use goap_cbr::{Context, Outcome, Time};
 use goap_core::{ActionId, Domain, ModelError};
-use goap_formats::{Facts, Problem, WrittenCondition, WrittenGoals};
+use goap_formats::{Facts, Problem, WrittenCondition, WrittenGoals, pddl::Compiled};
 use serde::{Deserialize, de::IgnoredAny};
 
 use crate::error::Error;
@@ -56,27 +56,41 @@ pub struct DismissRequest {
 
 impl AgentRequest {
     /// Passes all of it on, without a tick. After an error the agent is half told, so use a copy.
-    pub fn tell(&self, op: Op, agent: &mut Agent, problem: &Problem) -> Result<(), Error> {
+    pub fn tell(
+        &self,
+        op: Op,
+        agent: &mut Agent,
+        problem: &Problem,
+        pddl: Option<&mut Compiled>,
+    ) -> Result<(), Error> {
         if self.agent.len() > MAX_NAME_BYTES {
             return Err(Error::Usage(format!("`agent` is longer than {MAX_NAME_BYTES} bytes")));
         }
-        if let Some(report) = self.report(op)? {
-            agent.report(report)?;
-        }
+        let report = self.report(op)?;
         match op {
             Op::Approve => agent.approve()?,
             Op::Refuse => agent.refuse()?,
             Op::Cancel => agent.cancel(),
             Op::Start | Op::Observe | Op::Sense => {}
         }
-        for (fact, value) in self.state.iter().flat_map(Facts::iter) {
-            agent.sense(fact, value)?;
+        let mut readings = self.state.iter().flat_map(Facts::iter);
+        match pddl {
+            Some(_) if self.goal.is_some() || self.goals.is_some() => {
+                return Err(Error::Usage("with PDDL, the goal is the problem file's".into()));
+            }
+            Some(compiled) => {
+                compiled.tell(agent, report, readings, Problem::playbook)?;
+            }
+            None => {
+                report.map_or(Ok(()), |report| agent.report(report))?;
+                readings.try_for_each(|(fact, value)| agent.sense(fact, value))?;
+            }
         }
         if let Some(context) = &self.context {
             agent.set_context(context.clone());
         }
         self.tell_goals(agent, problem)?;
-        self.tell_terms(agent, &problem.domain)
+        self.tell_terms(agent, &agent.playbook().domain().clone())
     }
 
     fn report(&self, op: Op) -> Result<Option<Report>, Error> {

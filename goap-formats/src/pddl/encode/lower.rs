@@ -67,7 +67,7 @@ impl Encoding {
         let (names, schema) = (&lifted.names, &lifted.schemas.keys()[operator.schema]);
         let mut action = Action::new(schema)
             .arguments(operator.arguments.iter().map(|&object| &names.objects[object as usize]))
-            .named(names.spell(schema, &operator.arguments))
+            .named(operator.name(lifted))
             .cost(operator.cost)
             .requires(self.condition(&operator.precondition));
         for (variable, writes) in self.variables.written_by(operator) {

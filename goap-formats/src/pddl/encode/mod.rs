@@ -3,13 +3,14 @@
 mod lower;
 mod mutex;
 mod simplify;
+mod states;
 mod variables;
 
-use goap_core::{Condition, DomainBuilder};
+use goap_core::{Action, Condition, Domain, DomainBuilder};
 
 use self::{mutex::Mutexes, simplify::simplify, variables::Variables};
 use super::{
-    ground::{AtomId, Bound, Ground, Logic},
+    ground::{AtomId, Bound, Ground, Logic, Operator},
     lifted::{Lifted, Names, World, key_at},
 };
 
@@ -21,6 +22,9 @@ const NONE: &str = "none";
 pub struct Encoding {
     atoms: World,
     initial: usize,
+    /// The value of each atom that nothing changes.
+    fixed: Vec<Option<bool>>,
+    mutexes: Mutexes,
     variables: Variables,
     variable_names: Vec<String>,
     /// Each atom as PDDL spells it; empty for those that no fact needs.
@@ -31,7 +35,13 @@ pub struct Encoding {
     is_number: Vec<bool>,
 }
 
-pub fn encode(lifted: &Lifted, mut ground: Ground) -> (Encoding, DomainBuilder, Condition) {
+/// Actions of the `previous` domain that can no longer run stay, as ones that never do. An agent
+/// may be in the middle of one, or have been forbidden it.
+pub fn encode(
+    lifted: &Lifted,
+    mut ground: Ground,
+    previous: Option<&Domain>,
+) -> (Encoding, DomainBuilder, Condition) {
     let names = &lifted.names;
     let is_function = |atoms: &World, atom: AtomId| names.symbol(atoms.keys()[atom][0]).is_function;
     let fixed = simplify(&mut ground, &Mutexes::default());
@@ -52,11 +62,30 @@ pub fn encode(lifted: &Lifted, mut ground: Ground) -> (Encoding, DomainBuilder, 
     };
     let flags = (0..atoms.len()).map(flag).collect();
     let variable_names = name_variables(names, &atoms, &variables);
-    let encoding =
-        Encoding { atoms, initial, variables, variable_names, atom_names, flags, is_number };
+    let encoding = Encoding {
+        atoms,
+        initial,
+        fixed,
+        mutexes,
+        variables,
+        variable_names,
+        atom_names,
+        flags,
+        is_number,
+    };
     let domain = encoding.declare().actions(operators.iter().map(|it| encoding.action(lifted, it)));
+    let domain =
+        domain.actions(previous.map_or_else(Vec::new, |it| lapsed(it, lifted, &operators)));
     let goal = Condition::all(goal.iter().map(|part| encoding.condition(part)));
     (encoding, domain, goal)
+}
+
+fn lapsed(previous: &Domain, lifted: &Lifted, operators: &[Operator]) -> Vec<Action> {
+    let current: foldhash::HashSet<_> = operators.iter().map(|it| it.name(lifted)).collect();
+    (previous.actions().filter(|old| !current.contains(old.name())))
+        .map(|old| Action::new(old.schema()).arguments(old.arguments()).named(old.name()))
+        .map(|action| action.requires(Condition::any([])))
+        .collect()
 }
 
 /// The atoms, and the fluents, that the domain and the goal need.

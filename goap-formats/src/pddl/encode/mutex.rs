@@ -202,8 +202,10 @@ impl<'a> Search<'a> {
             others.filter(is_member).filter(is_deleted).count() == size - 1
         };
         if !(held.is_some_and(|held| held == add.atom || is_deleted(&held)) || clears_the_rest()) {
-            let deleted = required.filter(|_| held.is_none()).filter(is_deleted);
-            return Finding::Lacks(deleted.collect());
+            return match held {
+                Some(_) => Finding::Refuted,
+                None => Finding::Lacks(required.filter(is_deleted).collect()),
+            };
         }
         let mut rivals = operator.adds().filter(|it| it.atom != add.atom && is_member(&it.atom));
         let is_excluded = |rival: &Write| {

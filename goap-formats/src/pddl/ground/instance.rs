@@ -51,23 +51,25 @@ impl<'a> Instantiator<'a> {
         self.earlier_changes.clear();
         let mut operator = Operator::new(schema, arguments);
         let mut needs = Joiner::new(Junction::All);
-        for phase in &lifted.schemas[schema].phases {
+        for (time, phase) in lifted.schemas[schema].phases.iter().enumerate() {
             for condition in &phase.conditions {
                 if !needs.push(self.formula(condition)?) {
                     return Ok(None);
                 }
+            }
+            if time == 0 && lifted.metric.is_none() {
+                operator.cost = match &lifted.schemas[schema].duration {
+                    Some((duration, span)) => {
+                        self.price(duration, *span, "durations", &mut needs)?
+                    }
+                    None => 1.0,
+                };
             }
             self.effects(&phase.effects, &Logic::TRUE, &mut operator, &mut needs)?;
             operator.writes.sort_by_key(|write| write.value);
             self.earlier_writes.append(&mut operator.writes);
             self.earlier_writes.sort_by_key(|write| write.atom);
             self.earlier_changes.append(&mut operator.changes);
-        }
-        if lifted.metric.is_none() {
-            operator.cost = match &lifted.schemas[schema].duration {
-                Some((duration, span)) => self.price(duration, *span, "durations", &mut needs)?,
-                None => 1.0,
-            };
         }
         operator.precondition = needs.finish();
         operator.writes = merged(&mut self.earlier_writes);

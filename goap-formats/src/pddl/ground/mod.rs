@@ -6,10 +6,11 @@ mod join;
 mod logic;
 mod quantity;
 
+pub use budget::Budget;
 use foldhash::HashMap;
 use goap_core::DomainBuilder;
 pub use logic::{AtomId, Bound, Logic};
-pub use quantity::{Quantity, rounded};
+pub use quantity::{Quantity, compares, rounded};
 
 use self::{
     instance::Instantiator,
@@ -67,6 +68,10 @@ impl Operator {
             cost: 0.0,
             extra_costs: Vec::new(),
         }
+    }
+
+    pub fn name(&self, lifted: &Lifted) -> String {
+        lifted.names.spell(&lifted.schemas.keys()[self.schema], &self.arguments)
     }
 
     pub fn adds(&self) -> impl Iterator<Item = &Write> {

@@ -1,0 +1,81 @@
+//! The facts and actions that a task becomes.
+
+use goap_formats::pddl::Compiled;
+
+use super::compile;
+
+fn facts(compiled: &Compiled) -> Vec<&str> {
+    let mut names: Vec<_> = compiled.problem().start.iter().map(|(name, _)| name).collect();
+    names.sort_unstable();
+    names
+}
+
+#[test]
+fn exclusive_atoms_share_a_fact_and_static_ones_vanish() {
+    let compiled = compile(
+        "(:predicates (at ?x ?p) (in ?b ?v) (van ?v) (box ?b) (road ?p ?q))
+         (:action drive :parameters (?v ?p ?q) :precondition (and (van ?v) (at ?v ?p) (road ?p ?q))
+           :effect (and (not (at ?v ?p)) (at ?v ?q)))
+         (:action load :parameters (?b ?v ?p)
+           :precondition (and (box ?b) (van ?v) (at ?v ?p) (at ?b ?p))
+           :effect (and (not (at ?b ?p)) (in ?b ?v)))
+         (:action unload :parameters (?b ?v ?p) :precondition (and (at ?v ?p) (in ?b ?v))
+           :effect (and (not (in ?b ?v)) (at ?b ?p)))",
+        "(:objects v b x y z) (:init (van v) (box b) (at v x) (in b v) (road x y) (road y y)
+           (road z x)) (:goal (at b y))",
+    );
+    assert_eq!(facts(&compiled), ["(at b *)|(in b v)", "(at v *)"]);
+    // One drive, since `z` is out of reach and staying put does nothing.
+    assert_eq!(compiled.problem().domain.actions().len(), 5);
+}
+
+#[test]
+fn actions_that_contradict_a_mutex_are_dropped() {
+    let compiled = compile(
+        "(:predicates (on ?x ?y) (down ?x) (top ?x) (held ?x) (idle))
+         (:action take :parameters (?x) :precondition (and (top ?x) (down ?x) (idle))
+           :effect (and (held ?x) (not (top ?x)) (not (down ?x)) (not (idle))))
+         (:action leave :parameters (?x) :precondition (held ?x)
+           :effect (and (not (held ?x)) (top ?x) (down ?x) (idle)))
+         (:action put :parameters (?x ?y) :precondition (and (held ?x) (top ?y))
+           :effect (and (not (held ?x)) (not (top ?y)) (top ?x) (on ?x ?y) (idle)))
+         (:action lift :parameters (?x ?y) :precondition (and (on ?x ?y) (top ?x) (idle))
+           :effect (and (held ?x) (top ?y) (not (top ?x)) (not (on ?x ?y)) (not (idle))))",
+        "(:objects a b c) (:init (idle) (down a) (down b) (on c a) (top b) (top c))
+         (:goal (on a b))",
+    );
+    assert!(compiled.problem().domain.action("(put a a)").is_err());
+    assert_eq!(facts(&compiled).len(), 7);
+    assert!(facts(&compiled).contains(&"(on a *)|(down a)|(held a)"), "{:?}", facts(&compiled));
+}
+
+#[test]
+fn a_delete_that_is_not_required_makes_a_flag() {
+    let compiled = compile(
+        "(:constants a b c) (:predicates (at ?x))
+         (:action go :parameters (?x ?y) :precondition (at ?x) :effect (and (not (at ?x)) (at ?y)))
+         (:action sweep :effect (not (at c)))",
+        "(:init (at a)) (:goal (at b))",
+    );
+    assert_eq!(facts(&compiled), ["(at *)", "(at c)"]);
+}
+
+#[test]
+fn grounding_follows_what_is_reachable() {
+    // Every combination would be 10¹⁶ actions.
+    let cells: Vec<_> = (0..10_000).map(|cell| format!("c{cell}")).collect();
+    let links: Vec<_> = cells.windows(2).map(|pair| format!("(next {})", pair.join(" "))).collect();
+    let compiled = compile(
+        "(:predicates (at ?x) (next ?x ?y))
+         (:action leap :parameters (?d ?c ?b ?a)
+           :precondition (and (next ?c ?d) (next ?a ?b) (next ?b ?c) (at ?a))
+           :effect (and (not (at ?a)) (at ?d)))",
+        &format!(
+            "(:objects {}) (:init (at c0) {}) (:goal (at c9999))",
+            cells.join(" "),
+            links.join(" ")
+        ),
+    );
+    assert_eq!(compiled.problem().domain.actions().len(), 3333);
+    assert_eq!(facts(&compiled), ["(at *)"]);
+}
