@@ -7,6 +7,7 @@
 //! | [`cbr`] | Cases: what was tried, in what context, and how it went |
 //! | [`enrich`] | The [`Learner`](enrich::Learner), which turns cases into [`Multipliers`] |
 //! | `formats` | Problems in TOML, JSON and PDDL files; the feature `formats`, on by default |
+//! | `sim` | Agents compared under hidden odds and faults; the feature `sim`, which `formats` includes |
 //! | `store` | A memory file that outlives the process; the feature `store` |
 //! | `testing` | Checks for your own domains and cost functions; the feature `testing` |
 //! | [`prelude`] | The names that most programs use |
@@ -38,6 +39,8 @@ pub use goap_core::*;
 pub use goap_enrich as enrich;
 #[cfg(feature = "formats")]
 pub use goap_formats as formats;
+#[cfg(feature = "sim")]
+pub use goap_sim as sim;
 #[cfg(feature = "store")]
 pub use goap_store as store;
 

@@ -29,6 +29,8 @@ pub enum Error {
     Agent(#[from] goap_agent::AgentError),
     #[error(transparent)]
     Goals(#[from] goap_formats::GoalsError),
+    #[error(transparent)]
+    Simulation(#[from] goap_sim::SimulationError),
     #[error("{}: {}", .0.display(), .1)]
     File(PathBuf, goap_store::Error),
     #[error("cannot read standard input: {0}")]

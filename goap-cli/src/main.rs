@@ -13,6 +13,7 @@ mod plan;
 mod planning;
 mod report;
 mod serve;
+mod simulate;
 mod table;
 mod validate;
 mod watch;
@@ -31,6 +32,8 @@ enum Command {
     Plan(plan::Args),
     /// Check a plan for a PDDL problem
     Validate(validate::Args),
+    /// Compare agents under hidden odds and injected faults
+    Simulate(simulate::Args),
     /// Time planning from many start states
     Bench(bench::Args),
     /// Plan and learn for another program, one JSON request a line
@@ -46,6 +49,7 @@ impl Command {
         match self {
             Self::Plan(args) => plan::run(&args),
             Self::Validate(args) => validate::run(&args),
+            Self::Simulate(args) => simulate::run(&args),
             Self::Bench(args) => bench::run(&args),
             Self::Serve(args) => serve::run(&args),
             Self::Memory(args) => memory::run(&args),

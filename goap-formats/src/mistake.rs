@@ -4,6 +4,7 @@
 use std::fmt::Display;
 
 use goap_core::{Comparison, likely_meant};
+use goap_sim::{PathStep, ScenarioError};
 
 /// One step from a table or a list to something in it.
 #[derive(Debug)]
@@ -46,6 +47,16 @@ impl Mistake {
 
     pub fn in_key(self) -> Self {
         Self { in_key: true, ..self }
+    }
+}
+
+impl From<ScenarioError> for Mistake {
+    fn from(ScenarioError { message, path }: ScenarioError) -> Self {
+        let path = path.into_iter().map(|step| match step {
+            PathStep::Key(key) => Step::Key(key),
+            PathStep::Index(index) => Step::Index(index),
+        });
+        Self { message, path: path.collect(), in_key: false }
     }
 }
 

@@ -37,6 +37,8 @@ pub struct Sections {
     pub learning: goap_enrich::Settings,
     /// `[agent]`
     pub agent: goap_agent::Settings,
+    /// `[simulation]`
+    pub simulation: goap_sim::Scenario,
 }
 
 impl Sections {
@@ -46,7 +48,7 @@ impl Sections {
             ..Mistake::new(&error)
         };
         file.learning.check().map_err(located).under("learning")?;
-        Ok(Self { learning: file.learning, agent: file.agent })
+        Ok(Self { learning: file.learning, agent: file.agent, simulation: file.simulation })
     }
 }
 
@@ -140,6 +142,9 @@ impl Draft {
         let explain = |error| self.origin.explain(&error);
         let domain = self.domain.build().map_err(explain)?;
         let goal = domain.goal(self.goal).map_err(explain)?;
+        let scenario = self.sections.simulation.check(&domain).map_err(Mistake::from);
+        let Origin { source, syntax } = &self.origin;
+        scenario.under("simulation").map_err(|mistake| syntax.locate(source, &mistake))?;
         let (start, sections, conduct) = (domain.initial_state(), self.sections, self.conduct);
         let exclusions = vec![Vec::new()];
         let mut problem = Problem { domain, start, goal, sections, conduct, exclusions };

@@ -20,7 +20,7 @@ pub enum Contender {
     MemoryFilter,
     /// As `Memory`, with PEI control.
     MemoryPei,
-    /// The agent with its defaults.
+    /// The agent with the playbook's own settings.
     Full,
     /// As `Full`, told the length and the cost of the truly best plan.
     FullLmin,

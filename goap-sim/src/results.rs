@@ -76,7 +76,7 @@ pub struct AgentResult {
     pub pei_before_fault: Option<f64>,
     /// PEI at the end of those episodes.
     pub pei_after_fault: Option<f64>,
-    /// Failure resilience, from 0 to 1, over the episodes with a setback, if there were any.
+    /// Failure resilience, from 0 to 1, over the episodes with a fault, if there were any.
     pub frr: Option<f64>,
     /// Traceability, from 1 to 5.
     pub ti: f64,
@@ -95,7 +95,7 @@ pub struct AgentResult {
 /// One reason why episodes missed the goal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cause {
-    /// Why the agent gave up. `None` if it took the goal for reached, or never stopped trying.
+    /// Why the agent gave up. `None` if it never stopped trying.
     pub reason: Option<Reason>,
     /// The same in words.
     pub description: String,
@@ -131,7 +131,7 @@ pub struct Comparison {
     pub cost: Difference,
     /// The difference in success rate.
     pub success_rate: Difference,
-    /// The difference in FRR, if there were setbacks.
+    /// The difference in FRR, if there were faults.
     pub frr: Option<Difference>,
     /// By success rate if that differs significantly, or else by cost, or else by FRR.
     pub verdict: Verdict,
@@ -260,7 +260,7 @@ pub struct RateHistory {
     pub attempts: u64,
     /// How many of them failed.
     pub failures: u64,
-    /// At most 60 points, in order.
+    /// At most 60 points, in order, from its first attempt on.
     pub points: Vec<RatePoint>,
 }
 

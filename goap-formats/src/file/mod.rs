@@ -37,6 +37,9 @@ pub struct ProblemFile {
     /// How an agent decides.
     #[serde(default)]
     pub agent: goap_agent::Settings,
+    /// The hidden odds and the faults that `goap simulate` runs agents against.
+    #[serde(default)]
+    pub simulation: goap_sim::Scenario,
     /// More goals for an agent, and what each is worth.
     #[serde(default)]
     pub goals: Vec<Goal>,
