@@ -47,7 +47,8 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
 }
 
 fn simulate(args: &Args) -> Result<Results, Error> {
-    let problem = args.files.load()?;
+    let loaded = args.files.load()?;
+    let problem = loaded.problem();
     let written = problem.sections.simulation.clone();
     let (runs, episodes) = (args.runs.or(written.runs), args.episodes.or(written.episodes));
     let scenario = Scenario { runs, episodes, ..written };
