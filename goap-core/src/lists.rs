@@ -27,6 +27,10 @@ impl<T> Lists<T> {
         self.starts.len() - 1
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.starts[..]) + size_of_val(&self.items[..])
+    }
+
     pub fn items(&self) -> &[T] {
         &self.items
     }

@@ -17,7 +17,7 @@ fn independent_steps_share_a_wave_and_a_clobberer_waits() {
         step("leave", 1, &["tea"], "left").sets("home", false),
     ]);
     let mut rig =
-        Rig::new(playbook(domain, Aim::new("go", fact("left").is(true).and(fact("toast").into()))));
+        Rig::new(playbook(domain, Aim::new("go", fact("left").is(true).and(fact("toast")))));
     rig.tick();
     let order = rig.agent.partial_order().unwrap();
     assert_eq!(order.waves(), [vec![0, 1], vec![2]]);

@@ -20,6 +20,14 @@ use self::{
 };
 use crate::task::Task;
 
+/// What one heuristic of a long search may take.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    pub bytes: usize,
+    /// No step may take more than a fraction of a millisecond.
+    pub smooth: bool,
+}
+
 /// The part that depends on the goal alone.
 #[derive(Debug)]
 pub struct Heuristic {
@@ -66,18 +74,25 @@ impl Default for Estimator {
 impl Estimator {
     /// `costs` bounds each operator's cost from below, and is infinite for one that cannot run.
     #[inline]
-    pub fn prepare(&mut self, heuristic: &Heuristic, start: &[u64], costs: &[f64]) {
-        let causes = &heuristic.causes;
-        for (cost, &op) in self.unspent.iter_mut().zip(&causes.operators) {
+    pub fn price(&mut self, heuristic: &Heuristic, costs: &[f64]) {
+        for (cost, &op) in self.costs.iter_mut().zip(&heuristic.causes.operators) {
             *cost = costs[op as usize];
         }
         if let Some(demand) = &heuristic.demand {
-            self.costs = self.unspent;
             demand.rates(&self.costs, &mut self.rates);
         }
         if let Some(map) = &heuristic.map {
-            self.zones.routes.reset(map, costs);
+            self.zones.routes.price(map, costs);
         }
+    }
+
+    /// Finds the landmarks for a search from `start`.
+    #[inline]
+    pub fn aim(&mut self, heuristic: &Heuristic, start: &[u64]) {
+        let causes = &heuristic.causes;
+        let count = causes.operators.len();
+        self.unspent[..count].copy_from_slice(&self.costs[..count]);
+        self.zones.routes.restart();
         self.zones.find(
             causes,
             heuristic.map.as_ref(),

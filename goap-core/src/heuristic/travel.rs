@@ -84,7 +84,7 @@ pub struct Routes {
 
 impl Routes {
     #[inline]
-    pub fn reset(&mut self, map: &Map, costs: &[f64]) {
+    pub fn price(&mut self, map: &Map, costs: &[f64]) {
         for (place, way) in self.to.iter_mut().enumerate().take(map.places) {
             *way = [f64::INFINITY; MAX_PLACES];
             way[place] = 0.0;
@@ -101,6 +101,12 @@ impl Routes {
         }
         self.routes.clear();
         self.routes.push(self.to.get(usize::from(map.goal)).copied().unwrap_or_default());
+    }
+
+    /// Keeps only the route to the goal's place.
+    #[inline]
+    pub fn restart(&mut self) {
+        self.routes.truncate(1);
     }
 
     /// Adds the route that passes where an operator of `cut` runs, and goes on as route `next`.

@@ -128,7 +128,7 @@ impl Action {
 
     /// Adds a precondition.
     pub fn requires(mut self, condition: impl Into<Condition>) -> Self {
-        self.precondition = self.precondition.and(condition.into());
+        self.precondition = self.precondition.and(condition);
         self
     }
 
@@ -211,7 +211,7 @@ impl Effect {
 
     /// Happens only if the condition holds before the action.
     pub fn when(mut self, condition: impl Into<Condition>) -> Self {
-        self.when = self.when.and(condition.into());
+        self.when = self.when.and(condition);
         self
     }
 }

@@ -21,6 +21,16 @@ pub fn fact(name: impl Into<String>) -> Fact {
 pub struct Fact(pub(crate) String);
 
 impl Fact {
+    /// The flag is true, and the other condition holds.
+    pub fn and(self, other: impl Into<Condition>) -> Condition {
+        Condition::from(self).and(other)
+    }
+
+    /// The flag is true, or the other condition holds.
+    pub fn or(self, other: impl Into<Condition>) -> Condition {
+        Condition::from(self).or(other)
+    }
+
     /// The fact compares in this way with the operand.
     pub fn compare<'a>(self, comparison: Comparison, operand: impl Into<Operand<'a>>) -> Condition {
         Condition(Node::Test(self.0, comparison, operand.into().into_owned()))
@@ -179,8 +189,8 @@ impl Condition {
 
     /// Both hold.
     #[must_use]
-    pub fn and(self, other: Self) -> Self {
-        self.join(other, Node::All, |condition| match condition.0 {
+    pub fn and(self, other: impl Into<Self>) -> Self {
+        self.join(other.into(), Node::All, |condition| match condition.0 {
             Node::All(parts) => parts,
             _ => vec![condition],
         })
@@ -188,8 +198,8 @@ impl Condition {
 
     /// At least one of the two holds.
     #[must_use]
-    pub fn or(self, other: Self) -> Self {
-        self.join(other, Node::Any, |condition| match condition.0 {
+    pub fn or(self, other: impl Into<Self>) -> Self {
+        self.join(other.into(), Node::Any, |condition| match condition.0 {
             Node::Any(parts) => parts,
             _ => vec![condition],
         })

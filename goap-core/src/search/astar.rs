@@ -95,8 +95,21 @@ impl AStar {
     }
 
     /// The memory in use, in bytes.
+    #[cfg(feature = "testing")]
     pub fn bytes(&self) -> usize {
         self.registry.bytes() + self.open.bytes()
+    }
+
+    /// The bytes that it would use if its table of states had just doubled.
+    pub fn claim(&self) -> usize {
+        self.registry.nodes.len() * Registry::bytes_per_state(self.parent.len()) + self.open.bytes()
+    }
+
+    /// Whether a quarter of its expansions or more lie on the way to the state that is next.
+    pub fn goes_straight(&self) -> bool {
+        let parent = |&id: &StateId| (id != 0).then(|| self.registry.nodes[id as usize].parent);
+        let depth = std::iter::successors(self.held.map(Entry::id), parent).count();
+        4 * depth as u64 >= self.expanded
     }
 
     /// Expands states until `ticks` reaches `until`, or more than `max_states` are stored.

@@ -17,6 +17,16 @@ pub struct QuickMemory {
     sets: Sets,
 }
 
+impl QuickMemory {
+    /// Takes in the job's prices, which hold until the next call.
+    #[inline]
+    pub fn price(&mut self, job: Job<'_>) {
+        if let Some(heuristic) = &job.goal.heuristic {
+            self.estimator.price(heuristic, &job.least_costs());
+        }
+    }
+}
+
 /// Needs no preparation worth speaking of.
 pub struct Quick<'a> {
     pub job: Job<'a>,

@@ -66,14 +66,15 @@ impl Planner {
         query.check_domain()?;
         let (goal, start) =
             self.subject.get_or_insert_with(|| (query.goal.clone(), query.state.clone()));
-        if goal != query.goal {
+        let is_same_goal = goal == query.goal;
+        if !is_same_goal {
             *goal = query.goal.clone();
         }
         start.clone_from(query.state);
         if let Some(Answer::Solved(plan)) = self.answer.take() {
             self.work.spare = Some(plan);
         }
-        self.work.start(&query);
+        self.work.start(&query, is_same_goal);
         self.progress = Progress::Searching;
         Ok(())
     }
@@ -83,15 +84,11 @@ impl Planner {
     ///
     /// # Errors
     /// No search was started, or as for [`plan`](Self::plan). An error ends the search.
-    pub fn resume(
-        &mut self,
-        expansions: u64,
-        host: Host<'_>,
-    ) -> Result<Option<&Answer>, PlanError> {
+    pub fn resume(&mut self, effort: u64, host: Host<'_>) -> Result<Option<&Answer>, PlanError> {
         match (self.progress, &self.subject) {
             (Progress::Searching, Some((goal, start))) => {
                 self.progress = Progress::Idle;
-                self.answer = self.work.advance(&goal.0, start, expansions, host)?;
+                self.answer = self.work.advance(&goal.0, start, effort, host)?;
                 self.progress =
                     if self.answer.is_some() { Progress::Answered } else { Progress::Searching };
             }

@@ -18,6 +18,8 @@ pub struct Prices {
     pub learned: Vec<Learned>,
     /// One bit for each operator that is not switched off.
     pub enabled: Vec<u64>,
+    /// Nothing is learned, and nothing is switched off.
+    pub are_declared: bool,
 }
 
 impl Prices {
@@ -32,11 +34,13 @@ impl Prices {
                 multipliers.map_or(Learned::NOTHING, |multipliers| multipliers.of(operator.action));
             *least = operator.tariff.expected(operator.tariff.least, *learned);
         }
+        self.are_declared = multipliers.is_none();
         self.enabled.clear();
         self.enabled.resize(count.div_ceil(64), u64::MAX);
     }
 
     pub fn disable(&mut self, task: &Task, action: ActionId) {
+        self.are_declared = false;
         for op in task.operators_of(action) {
             self.least[op] = f64::INFINITY;
             self.enabled[op / 64] &= !(1 << (op % 64));

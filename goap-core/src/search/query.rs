@@ -77,7 +77,7 @@ impl<'a> Query<'a> {
     }
 
     /// For a search that is sliced to fit frames: a long search then does without the tables that
-    /// take more than a fraction of a millisecond to build, so no slice overruns by more.
+    /// take more than a fraction of a millisecond to build.
     pub fn smooth(mut self) -> Self {
         self.manner.smooth = true;
         self

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     PlanError,
-    heuristic::{Builder, Cuts, Lookup},
+    heuristic::{Allowance, Builder, Cuts, Lookup},
     techniques::Lanes,
 };
 
@@ -47,9 +47,20 @@ struct Lane {
     milestones: Vec<(f64, u64)>,
 }
 
+impl Lane {
+    fn bytes(&self) -> usize {
+        self.search.claim()
+            + self.cuts.as_ref().map_or(0, Cuts::bytes)
+            + size_of_val(&self.milestones[..])
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Race {
     lanes: [Option<Lane>; 3],
+    /// The highest bound at the end of a turn, which outlasts the lane that proved it.
+    bound: f64,
+    memory: usize,
     builder: Builder,
     lookup: Lookup,
     trial: PruningTrial,
@@ -72,17 +83,28 @@ impl Race {
     }
 
     /// Takes over the short search. `costs` is infinite for operators that can never run.
-    pub fn new(job: Job<'_>, mut short: AStar, costs: &[f64], manner: Manner) -> Self {
+    pub fn new(
+        job: Job<'_>,
+        mut short: AStar,
+        costs: &[f64],
+        manner: Manner,
+        memory: usize,
+    ) -> Self {
+        let share = |part| Allowance { bytes: memory / part, smooth: manner.smooth };
         let (task, lanes) = (&job.goal.task, job.goal.techniques.lanes);
-        let builder = Builder::new(task, short.registry.state::<0>(0), costs, manner.smooth);
-        let cuts = Cuts::new(task, costs).filter(|_| lanes != Lanes::Tables);
+        let builder = Builder::new(task, short.registry.state::<0>(0), costs, share(4));
+        let cuts = (lanes != Lanes::Tables).then(|| Cuts::new(task, costs, share(8))).flatten();
         let fresh = |cuts| {
             let mut lane = Lane { cuts, ..Lane::default() };
             lane.search.begin(job, |_| 0.0);
             lane
         };
-        let most_pruned = if manner.smooth { 256 } else { 6000 };
+        // Stubborn sets take a bit for each pair of an operator and another, or an atom.
+        let (operators, rows) = (task.operators.len(), task.operators.len() + 4 * task.atoms.len());
+        let can_prune = operators <= if manner.smooth { 256 } else { 6000 }
+            && operators * rows / 8 <= share(8).bytes;
         (short.ticks, short.expanded) = (0, 0);
+        let bound = short.bound;
         let tables = Lane { search: short, ..Lane::default() };
         Self {
             lanes: [
@@ -90,9 +112,11 @@ impl Race {
                 cuts.clone().map(|cuts| fresh(Some(cuts))),
                 manner.anytime.then(|| fresh(cuts)),
             ],
+            bound,
+            memory,
             builder,
             rates: [0; 4],
-            prunes: job.goal.techniques.stubborn_sets && task.operators.len() <= most_pruned,
+            prunes: job.goal.techniques.stubborn_sets && can_prune,
             lookup: Lookup::default(),
             trial: PruningTrial::default(),
             debts: [0; 4],
@@ -114,22 +138,16 @@ impl Race {
 
     /// No plan costs less.
     pub fn bound(&self) -> f64 {
-        self.lanes[..2].iter().flatten().map(|lane| lane.search.bound).fold(0.0, f64::max)
+        self.lanes[..2].iter().flatten().map(|lane| lane.search.bound).fold(self.bound, f64::max)
     }
 
-    pub fn states(&self) -> usize {
-        self.lanes.iter().flatten().map(|lane| lane.search.registry.nodes.len()).sum()
-    }
-
-    /// The memory that grows with the states, in bytes.
-    pub fn state_bytes(&self) -> usize {
-        self.lanes.iter().flatten().map(|lane| lane.search.bytes()).sum()
+    #[cfg(feature = "testing")]
+    pub fn searches(&self) -> impl Iterator<Item = &AStar> {
+        self.lanes.iter().flatten().map(|lane| &lane.search)
     }
 
     fn bytes(&self) -> usize {
-        let caches =
-            self.lanes.iter().flatten().filter_map(|lane| lane.cuts.as_ref()).map(Cuts::bytes);
-        self.state_bytes() + caches.sum::<usize>() + self.builder.bytes()
+        self.lanes.iter().flatten().map(Lane::bytes).sum::<usize>() + self.builder.bytes()
     }
 
     /// Starts the hasty lane again with a lower weight, or ends it.
@@ -150,7 +168,6 @@ impl Race {
         job: Job<'_>,
         quick: &mut QuickMemory,
         until: u64,
-        memory: usize,
     ) -> Result<(Activity, Stop), PlanError> {
         loop {
             if self.ticks >= until {
@@ -158,14 +175,14 @@ impl Race {
             }
             if self.ticks >= self.turn.1 {
                 self.note_milestones();
-                if self.bytes() > memory && !self.make_room() {
+                if self.bytes() > self.memory && !self.make_room() {
                     return Ok((self.turn.0, Stop::Full));
                 }
                 self.turn = (self.neediest(), self.ticks + TURN.min(64 + self.ticks / 8));
             }
             let (activity, before) = (self.turn.0, self.ticks);
             let stop = match activity {
-                Activity::Building => self.build(memory),
+                Activity::Building => self.build(),
                 _ => self.advance(job, quick, self.turn.1.min(until) - self.ticks)?,
             };
             self.debts[activity as usize] += (self.ticks - before) * self.rates[activity as usize];
@@ -175,10 +192,10 @@ impl Race {
         }
     }
 
-    fn build(&mut self, memory: usize) -> Stop {
+    fn build(&mut self) -> Stop {
         let source = self.lanes[self.leader() as usize].as_ref().map(|lane| &lane.search.registry);
         let sample = |pick: u32| source.map_or(&[][..], |registry| registry.sample(pick));
-        self.ticks += self.builder.step(&sample, memory / 4);
+        self.ticks += self.builder.step(&sample);
         Stop::Paused
     }
 
@@ -210,6 +227,7 @@ impl Race {
     }
 
     fn note_milestones(&mut self) {
+        self.bound = self.bound();
         for lane in self.lanes[..2].iter_mut().flatten() {
             if lane.milestones.last().is_none_or(|&(bound, _)| lane.search.bound > bound) {
                 lane.milestones.push((lane.search.bound, lane.search.ticks));
@@ -248,7 +266,11 @@ impl Race {
             (true, _) => 4,
             (false, _) => 12,
         };
-        self.rates = [8, 8, 1, building];
+        // A leader that the other has caught up with is stuck, so its lead means little.
+        let is_level =
+            matches!(&self.lanes, [Some(a), Some(b), _] if a.search.bound == b.search.bound);
+        let trailing = if is_level { 2 } else { 8 };
+        self.rates = [trailing, trailing, 1, building];
         self.rates[leader as usize] = 1;
         let all = [Activity::Tables, Activity::Cuts, Activity::Hasty, Activity::Building];
         let is_live = |activity: &Activity| match activity {
@@ -261,10 +283,11 @@ impl Race {
             .unwrap_or(leader)
     }
 
-    /// Gives up the lane that holds more, if the other is left to go on.
+    /// Gives up the lane that holds the most, but never the last that can prove a plan optimal.
     fn make_room(&mut self) -> bool {
-        let [Some(tables), Some(cuts), _] = &self.lanes else { return false };
-        self.lanes[usize::from(cuts.search.bytes() > tables.search.bytes())] = None;
-        true
+        let spared = if self.lanes[..2].iter().all(Option::is_some) { 0 } else { 2 };
+        let largest =
+            self.lanes[spared..].iter_mut().max_by_key(|lane| lane.as_ref().map(Lane::bytes));
+        largest.and_then(Option::take).is_some()
     }
 }

@@ -94,6 +94,7 @@ impl Registry {
         8 * words + size_of::<Node>() + 11
     }
 
+    #[cfg(feature = "testing")]
     pub fn bytes(&self) -> usize {
         size_of_val(&self.nodes[..])
             + size_of_val(&self.states[..])

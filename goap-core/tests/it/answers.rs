@@ -86,7 +86,7 @@ fn parts_of_a_long_goal_that_hold_do_not_crowd_out_those_that_do_not() {
     let names: Vec<_> = (0..40).map(|index| format!("fine{index}")).collect();
     let domain = names.iter().fold(vault(), |domain, name| domain.fact(name, true));
     let domain = domain.action(Action::new("smash").sets("open", true).sets("fine39", false));
-    let goal = Condition::all(names.iter().map(|name| fact(name).into())).and(fact("open").into());
+    let goal = Condition::all(names.iter().map(|name| fact(name).into())).and(fact("open"));
     let Answer::Impossible(proof) = solve(domain, goal) else { panic!("no proof") };
     let facts: Vec<_> = proof.blockers().iter().map(|blocker| &blocker.unmet.fact).collect();
     assert_eq!(facts[..2], ["open", "fine39"]);
@@ -95,7 +95,7 @@ fn parts_of_a_long_goal_that_hold_do_not_crowd_out_those_that_do_not() {
 #[test]
 fn an_endless_space_does_not_hide_a_missing_fact() {
     let domain = mine().fact("key", false);
-    let answer = solve(domain, fact("gold").is(7).and(fact("key").into()));
+    let answer = solve(domain, fact("gold").is(7).and(fact("key")));
     assert!(matches!(answer, Answer::Impossible(_)), "{answer}");
 }
 

@@ -23,9 +23,7 @@ fn every_comparison_stops_at_its_own_boundary() {
 #[test]
 fn the_cheapest_alternative_is_taken() {
     let domain = house().fact("warm", false).action(
-        Action::new("shelter")
-            .requires(fact("inside").is(true).or(fact("open").into()))
-            .sets("warm", true),
+        Action::new("shelter").requires(fact("inside").or(fact("open"))).sets("warm", true),
     );
     check(domain.clone(), fact("warm"), "unlock → shelter (cost 2)");
     check(domain, Condition::any([fact("warm").into(), fact("open").into()]), "unlock (cost 1)");

@@ -73,3 +73,23 @@ fn parts_of_different_domains_are_refused() {
     assert_eq!(goal.query(&state).disabled(&[dig]).plan(), Err(PlanError::OtherDomain));
     assert_eq!(goal.query(&state).check([dig]), Err(PlanError::OtherDomain));
 }
+
+#[test]
+fn a_planner_forgets_the_prices_of_its_last_query() {
+    let domain = house().build().unwrap();
+    let (goal, start) = (domain.goal(fact("inside")).unwrap(), domain.initial_state());
+    let unlock = domain.actions().next().unwrap().id();
+    let mut learned = Multipliers::new(&domain);
+    learned.set(unlock, 5.0).unwrap();
+    let (plain, disabled) = (goal.query(&start), [unlock]);
+    let veto = |action: ActionRef<'_>| action.id() == unlock;
+    let mut planner = Planner::new();
+    for other in [
+        plain.multipliers(&learned),
+        plain.disabled(&disabled),
+        plain.host(Host::new().veto(&veto)),
+    ] {
+        let costs = [plain, other, plain, plain].map(|query| planner.plan(query).unwrap().cost());
+        assert_eq!(costs, [2.0, 3.0, 2.0, 2.0].map(Some));
+    }
+}

@@ -1,12 +1,16 @@
 //! The task with its deletions ignored, as a graph between atoms and rules.
 
 use crate::{
+    heuristic::Allowance,
     lists::Lists,
     task::{AtomId, OpId, Task, Update},
 };
 
 /// Beyond this, building the graph and walking it cost more than they can save.
 const MAX_EDGES: usize = 20_000_000;
+const MAX_SMOOTH_EDGES: usize = 20_000;
+/// An edge is listed from both ends, and shares in what is kept for each rule.
+const EDGE_BYTES: usize = 24;
 
 /// A rule is an operator with its sure effects, or with one guarded effect. Rules of one operator
 /// share its cost. The last two atoms are "the goal holds" and "always".
@@ -27,7 +31,17 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn new(task: &Task, costs: &[f64]) -> Option<Self> {
+    pub fn edges(&self) -> usize {
+        self.needs.items().len() + self.gives.items().len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        EDGE_BYTES * self.edges()
+    }
+
+    pub fn new(task: &Task, costs: &[f64], allowance: Allowance) -> Option<Self> {
+        let most = if allowance.smooth { MAX_SMOOTH_EDGES } else { MAX_EDGES };
+        let most = most.min(allowance.bytes / 2 / EDGE_BYTES);
         let (goal, always) = (task.atoms.len() as u32, task.atoms.len() as u32 + 1);
         let mut order: Vec<_> = (0..goal).collect();
         let key = |atom: AtomId| (task.atom(atom).var, task.atom(atom).only());
@@ -53,7 +67,7 @@ impl Graph {
                 needs.push(wanted);
                 gives.push(given);
             }
-            (gives.items().len() < MAX_EDGES).then_some(())
+            (needs.items().len() + gives.items().len() < most).then_some(())
         };
         for (op, operator) in
             (0..).zip(&task.operators).filter(|(op, _)| costs[*op as usize].is_finite())

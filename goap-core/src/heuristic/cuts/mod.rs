@@ -13,6 +13,7 @@ use foldhash::HashMap;
 
 use self::{distances::Distances, graph::Graph};
 use crate::{
+    heuristic::Allowance,
     lists::Lists,
     task::{Atom, OpId, Task},
 };
@@ -23,6 +24,9 @@ const MAX_CACHE_BYTES: usize = 64 << 20;
 #[derive(Clone, Debug)]
 pub struct Cuts {
     graph: Arc<Graph>,
+    max_bytes: usize,
+    /// All the cuts of a long plan take time in its square. Past this, children find the rest.
+    max_ticks: u64,
     atoms: Vec<Atom>,
     /// By operator, with a last 0 for reaching the goal.
     costs: Vec<f64>,
@@ -47,9 +51,16 @@ struct Cache {
 }
 
 impl Cuts {
-    pub fn new(task: &Task, costs: &[f64]) -> Option<Self> {
+    pub fn new(task: &Task, costs: &[f64], allowance: Allowance) -> Option<Self> {
+        let graph = Graph::new(task, costs, allowance)?;
         Some(Self {
-            graph: Arc::new(Graph::new(task, costs)?),
+            max_bytes: allowance.bytes.min(graph.bytes() + MAX_CACHE_BYTES),
+            max_ticks: if allowance.smooth {
+                200_000
+            } else {
+                2_000_000 + 200 * graph.edges() as u64
+            },
+            graph: Arc::new(graph),
             atoms: task.atoms.clone(),
             costs: [costs, &[0.0]].concat(),
             left: Vec::new(),
@@ -64,7 +75,8 @@ impl Cuts {
 
     pub fn bytes(&self) -> usize {
         let cache = &self.cache;
-        4 * (cache.landmarks.items().len() + cache.members.len())
+        self.graph.bytes()
+            + 4 * (cache.landmarks.items().len() + cache.members.len())
             + 12 * cache.weights.len()
             + 24 * cache.states.len()
     }
@@ -82,7 +94,7 @@ impl Cuts {
         slack: f64,
         ticks: &mut u64,
     ) -> f64 {
-        if self.bytes() > MAX_CACHE_BYTES {
+        if self.bytes() > self.max_bytes {
             self.forget();
         }
         let first = self.cache.members.len() as u32;
@@ -143,6 +155,7 @@ impl Cuts {
 
     /// Says whether it found all that there are.
     fn find_more(&mut self, state: &[u64], slack: f64, ticks: &mut u64) -> bool {
+        let deadline = *ticks + self.max_ticks;
         let holding =
             (0..).zip(&self.atoms).filter(|(_, atom)| atom.holds(state)).map(|(id, _)| id);
         *ticks += self.distances.compute(&self.graph, holding, &self.left);
@@ -160,7 +173,7 @@ impl Cuts {
             );
             self.cache.landmarks.push(self.cut.iter().copied());
             *ticks += self.adopt(self.cache.weights.len() as u32 - 1);
-            if self.estimate > slack {
+            if self.estimate > slack || *ticks > deadline {
                 return false;
             }
             *ticks += self.distances.lower(&self.graph, &self.cut, &self.left);

@@ -9,8 +9,6 @@ use crate::{
 };
 
 const MAX_VALUES: usize = 4096;
-/// Listing every operator's moves on a larger variable would take too long.
-const MAX_MOVES: usize = 1 << 28;
 
 /// A variable that can change, with its possible values numbered from 0.
 #[derive(Clone, Debug)]
@@ -23,8 +21,6 @@ pub struct Factor {
     pub goal: Vec<bool>,
     /// The operators that can change it.
     pub movers: Vec<u32>,
-    /// The other factors that those need or change.
-    pub neighbours: Vec<u32>,
 }
 
 impl Factor {
@@ -49,10 +45,13 @@ pub struct Factors {
     pub touches: Lists<(u32, u32)>,
     /// For each operator, the factors that it can change.
     pub moved: Lists<u32>,
+    pub bytes: usize,
 }
 
 impl Factors {
-    pub fn new(task: &Task, start: &[u64], costs: &[f64]) -> Self {
+    /// Leaves out variables once their relations could come to more than `room` pairs.
+    pub fn new(task: &Task, start: &[u64], costs: &[f64], mut room: usize) -> Self {
+        let uses = uses(task, costs);
         let is_live = |op: u32| costs[op as usize].is_finite();
         let goal_atoms: Vec<_> = task.common_goal_atoms().collect();
         let mut all = Vec::new();
@@ -68,23 +67,17 @@ impl Factors {
             }
             codes.sort_unstable();
             codes.dedup();
-            if (2..=MAX_VALUES).contains(&codes.len())
-                && codes.len() * task.writers[var as usize].len() <= MAX_MOVES
-            {
+            let [from_one, from_any, to_any] = uses[var as usize];
+            let pairs = from_one + codes.len() * (from_any + codes.len() * to_any);
+            if (2..=MAX_VALUES).contains(&codes.len()) && pairs <= room {
+                room -= pairs;
                 let mut values = vec![0; count];
                 (0..).zip(&codes).for_each(|(value, &code)| values[code as usize] = value);
                 let mut goal: Vec<_> =
                     codes.iter().map(|&code| accepts(task, &goal_atoms, var, code)).collect();
                 goal.truncate(if goal.contains(&false) { usize::MAX } else { 0 });
                 factor_of[var as usize] = Some(all.len() as u32);
-                all.push(Factor {
-                    field: variable.field,
-                    values,
-                    codes,
-                    goal,
-                    movers: Vec::new(),
-                    neighbours: Vec::new(),
-                });
+                all.push(Factor { field: variable.field, values, codes, goal, movers: Vec::new() });
             }
         }
 
@@ -93,6 +86,7 @@ impl Factors {
             relations: IndexSet::default(),
             touches: Lists::default(),
             moved: Lists::default(),
+            bytes: 0,
         };
         let (mut vars, mut touches, mut moved, mut pairs) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
@@ -113,6 +107,7 @@ impl Factors {
                     moved.push(index);
                 }
                 let known = factors.relations.get_index_of(&pairs);
+                factors.bytes += 16 + known.map_or(48 + size_of_val(&pairs[..]), |_| 0);
                 touches.push((
                     index,
                     known.unwrap_or_else(|| factors.relations.insert_full(pairs.clone()).0) as u32,
@@ -121,14 +116,16 @@ impl Factors {
             factors.touches.push(touches.drain(..));
             factors.moved.push(moved.drain(..));
         }
-        for (index, factor) in (0..).zip(&mut factors.all) {
-            let met = factor.movers.iter().flat_map(|&op| factors.touches.get(op as usize));
-            factor.neighbours =
-                met.map(|&(other, _)| other).filter(|&other| other != index).collect();
-            factor.neighbours.sort_unstable();
-            factor.neighbours.dedup();
-        }
         factors
+    }
+
+    /// The other factors that this one's movers need or change, in order.
+    pub fn neighbours(&self, factor: u32) -> impl Iterator<Item = u32> {
+        let mut is_met = vec![false; self.all.len()];
+        for &op in &self.all[factor as usize].movers {
+            self.touches.get(op as usize).iter().for_each(|touch| is_met[touch.0 as usize] = true);
+        }
+        (0..).zip(is_met).filter(move |&(other, is_met)| is_met && other != factor).map(|met| met.0)
     }
 
     pub fn values(&self, state: &[u64], into: &mut Vec<u32>) {
@@ -139,6 +136,27 @@ impl Factors {
     pub fn goals(&self) -> impl Iterator<Item = u32> {
         (0..).zip(&self.all).filter(|(_, factor)| !factor.goal.is_empty()).map(|(index, _)| index)
     }
+}
+
+/// For each variable, how often operators use it at one value, at any, and to give it any.
+fn uses(task: &Task, costs: &[f64]) -> Vec<[usize; 3]> {
+    let mut uses = vec![[0; 3]; task.layout.variables.len()];
+    let mut pinned_by = vec![usize::MAX; uses.len()];
+    for (op, operator) in task.operators.iter().enumerate().filter(|(op, _)| costs[*op].is_finite())
+    {
+        for atom in operator.precondition.atoms.iter().map(|&atom| task.atom(atom)) {
+            uses[atom.var as usize][usize::from(atom.only().is_none())] += 1;
+            if atom.only().is_some() {
+                pinned_by[atom.var as usize] = op;
+            }
+        }
+        for impact in &operator.impacts {
+            let is_open = pinned_by[impact.var as usize] != op;
+            let kind = if matches!(impact.update, Update::Set(_)) { is_open.into() } else { 2 };
+            uses[impact.var as usize][kind] += 1;
+        }
+    }
+    uses
 }
 
 fn accepts(task: &Task, atoms: &[AtomId], var: VarId, code: i64) -> bool {

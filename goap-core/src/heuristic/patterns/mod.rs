@@ -23,6 +23,7 @@ use self::{
     projection::{Pattern, Projection, Solver},
     saturation::{Candidate, Saturation},
 };
+use super::Allowance;
 use crate::task::Task;
 
 const SAMPLES: usize = 64;
@@ -59,13 +60,16 @@ pub struct Builder {
     generation: u32,
     size_limit: usize,
     largest: usize,
+    max_bytes: usize,
+    bytes: usize,
     /// The share by which this generation, and each of the two before, raised the sampled estimates.
     gains: [f64; 3],
 }
 
 impl Builder {
-    pub fn new(task: &Task, start: &[u64], costs: &[f64], smooth: bool) -> Self {
-        let factors = Factors::new(task, start, costs);
+    pub fn new(task: &Task, start: &[u64], costs: &[f64], allowance: Allowance) -> Self {
+        let largest = if allowance.smooth { LARGEST_SMOOTH } else { LARGEST };
+        let factors = Factors::new(task, start, costs, largest.min(allowance.bytes / 32));
         let mut values = Vec::new();
         factors.values(start, &mut values);
         Self {
@@ -74,6 +78,7 @@ impl Builder {
                 .map(|goal| Work::Project(vec![goal]))
                 .chain([Work::Partition(None)])
                 .collect(),
+            bytes: factors.bytes,
             partitions: Partitions { factors, all: Vec::new() },
             costs: costs.to_vec(),
             start: values,
@@ -83,7 +88,8 @@ impl Builder {
             rng: Rng::with_seed(1),
             generation: 0,
             size_limit: 2000,
-            largest: if smooth { LARGEST_SMOOTH } else { LARGEST },
+            largest,
+            max_bytes: allowance.bytes,
             gains: [1.0; 3],
         }
     }
@@ -111,22 +117,28 @@ impl Builder {
     }
 
     pub fn bytes(&self) -> usize {
-        let projections = self.pool.iter().map(|candidate| 8 * candidate.projection.size());
-        projections.chain(self.partitions.all.iter().map(Partition::bytes)).sum()
+        self.bytes
     }
 
-    /// Does one piece of work, within `memory` bytes, and gives the ticks that it took.
-    pub fn step(&mut self, sample: &Sampler<'_>, memory: usize) -> u64 {
+    /// The most states and transitions that a new projection may have.
+    fn room(&self) -> usize {
+        // Building one takes three times what it keeps, and partitions need room for their tables.
+        self.largest.min(self.max_bytes.saturating_sub(self.bytes) / 32)
+    }
+
+    /// Does one piece of work, and gives the ticks that it took.
+    pub fn step(&mut self, sample: &Sampler<'_>) -> u64 {
+        let room = self.room();
         let (factors, mut ticks) = (&self.partitions.factors, 100);
         match self.agenda.pop_front() {
-            None => self.plan_generation(sample, memory),
+            None => self.plan_generation(sample),
             Some(Work::Project(members)) => {
-                let projection =
-                    Projection::new(factors, &members, self.largest.min(1 << 20), &mut ticks);
+                let projection = Projection::new(factors, &members, room.min(1 << 20), &mut ticks);
                 self.add_to_pool(projection, &mut ticks);
             }
             Some(Work::Grow(mut growth)) => {
-                if growth.step(factors, &self.costs, self.size_limit, &mut self.rng, &mut ticks) {
+                let limit = self.size_limit.min(room);
+                if growth.step(factors, &self.costs, limit, &mut self.rng, &mut ticks) {
                     self.agenda.push_front(Work::Grow(growth));
                 } else {
                     self.add_to_pool(growth.largest, &mut ticks);
@@ -152,6 +164,9 @@ impl Builder {
                     self.pool.retain(|candidate| {
                         candidate.idle < MAX_IDLE || candidate.projection.pattern.0.len() == 1
                     });
+                    self.bytes = self.partitions.factors.bytes
+                        + self.pool.iter().map(Candidate::bytes).sum::<usize>()
+                        + kept.iter().map(Partition::bytes).sum::<usize>();
                 }
             }
         }
@@ -161,7 +176,9 @@ impl Builder {
     fn add_to_pool(&mut self, projection: Option<Projection>, ticks: &mut u64) {
         if let Some(projection) = projection.filter(|new| self.tried.insert(new.pattern.clone())) {
             *ticks += projection.solve(&self.costs, None, &mut self.solver);
-            self.pool.extend(Candidate::new(projection, &mut self.solver, ticks));
+            let candidate = Candidate::new(projection, &mut self.solver, ticks);
+            self.bytes += candidate.as_ref().map_or(0, Candidate::bytes);
+            self.pool.extend(candidate);
         }
     }
 
@@ -173,25 +190,23 @@ impl Builder {
         values
     }
 
-    fn plan_generation(&mut self, sample: &Sampler<'_>, memory: usize) {
+    fn plan_generation(&mut self, sample: &Sampler<'_>) {
         self.generation += 1;
         self.gains = [0.0, self.gains[0], self.gains[1]];
         let mut goals: Vec<_> = self.partitions.factors.goals().collect();
         goals.sort_by_cached_key(|_| self.rng.u32(..));
         if self.generation == 1 {
-            let factors = &self.partitions.factors.all;
+            let factors = &self.partitions.factors;
             let pairs = |&goal: &u32| {
-                factors[goal as usize]
-                    .neighbours
-                    .iter()
+                factors
+                    .neighbours(goal)
                     .take(32)
-                    .map(move |&other| vec![goal.min(other), goal.max(other)])
+                    .map(move |other| vec![goal.min(other), goal.max(other)])
             };
             let pairs: BTreeSet<_> = goals.iter().take(64).flat_map(pairs).collect();
             self.agenda.extend(pairs.into_iter().map(Work::Project));
         } else {
-            let room = memory.saturating_sub(self.bytes()) / (16 * GROWN_PER_GENERATION);
-            self.size_limit = (self.size_limit * 3).min(self.largest).min(room.max(1));
+            self.size_limit = (self.size_limit * 3).min(self.largest);
             for goal in goals.into_iter().take(GROWN_PER_GENERATION) {
                 let values = self.sample(sample);
                 self.agenda.push_back(Work::Grow(Box::new(Growth::new(goal, values))));

@@ -106,9 +106,8 @@ impl Projection {
         })
     }
 
-    /// Its states and transitions.
-    pub fn size(&self) -> usize {
-        self.incoming.len() + self.incoming.items().len()
+    pub fn bytes(&self) -> usize {
+        self.labels.bytes() + self.incoming.bytes() + size_of_val(&self.goals[..])
     }
 
     /// With a `target`, stops there, and takes every state further off to be just as far.

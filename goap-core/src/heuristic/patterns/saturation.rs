@@ -27,6 +27,10 @@ impl Candidate {
         Some(Self { projection, distances, needed: solver.needed.clone(), idle: 0 })
     }
 
+    pub fn bytes(&self) -> usize {
+        self.projection.bytes() + size_of_val(&self.distances[..]) + size_of_val(&self.needed[..])
+    }
+
     fn claims(&self) -> impl Iterator<Item = (usize, f64)> {
         let labels =
             self.projection.labels.iter().zip(&self.needed).filter(|(_, needed)| **needed > 0.0);

@@ -1,5 +1,8 @@
 //! One query from start to answer: a short search, then a long one, with its limits and vetoes.
 
+#[cfg(feature = "testing")]
+mod probes;
+
 use super::{
     Limits, Query,
     astar::{AStar, Job, Stop, TICKS},
@@ -19,6 +22,8 @@ use crate::{
 const REVIEW_AFTER: u64 = 1000;
 /// One of this many, in a task of up to 64 operators, is worth preparing for.
 const LONG_AFTER: u64 = 16_000;
+/// A search that wastes few expansions needs no help, until it may be on a road without end.
+const MAX_STRAIGHT: u64 = 250_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Work {
@@ -57,11 +62,20 @@ enum Outcome {
 
 impl Work {
     #[inline]
-    pub fn start(&mut self, query: &Query<'_>) {
+    pub fn start(&mut self, query: &Query<'_>, is_same_goal: bool) {
         let goal = &*query.goal.0;
-        self.prices.load(&goal.task, query.multipliers);
-        for &action in query.disabled {
-            self.prices.disable(&goal.task, action);
+        let is_plain = query.multipliers.is_none() && query.disabled.is_empty();
+        if !(is_same_goal && is_plain && self.prices.are_declared) {
+            self.prices.load(&goal.task, query.multipliers);
+            for &action in query.disabled {
+                self.prices.disable(&goal.task, action);
+            }
+            self.core.quick.price(Job {
+                goal,
+                start: query.state,
+                prices: &self.prices,
+                data: None,
+            });
         }
         self.cleared.clear();
         self.incumbent = None;
@@ -79,7 +93,7 @@ impl Work {
 
     pub fn lower_bound(&self) -> f64 {
         let bound = self.core.race.as_ref().map_or(self.core.short.bound, |race| race.bound());
-        // The search rounds its bounds to the nearest.
+        // The search rounds its bounds to the nearest, so one can be a hair above a plan's cost.
         self.incumbent.iter().map(Plan::cost).fold(bound, f64::min)
     }
 
@@ -107,10 +121,9 @@ impl Work {
             {
                 self.spare = Some(plan);
                 self.prices.disable(&goal.task, forbidden);
-                self.core.begin(
-                    Job { goal, start, prices: &self.prices, data: None },
-                    self.core.spent(),
-                );
+                let job = Job { goal, start, prices: &self.prices, data: None };
+                self.core.quick.price(job);
+                self.core.begin(job, self.core.spent());
                 continue;
             }
             if !goal.range_guard.is_safe(start, plan.len()) {
@@ -150,7 +163,7 @@ impl Core {
         self.checkpoint = if job.goal.techniques.patience { REVIEW_AFTER * TICKS } else { 0 };
         self.short.begin(job, |start| {
             if let Some(heuristic) = &job.goal.heuristic {
-                self.quick.estimator.prepare(heuristic, start, &job.least_costs());
+                self.quick.estimator.aim(heuristic, start);
             }
             Quick { job, memory: &mut self.quick }.judge(start)
         });
@@ -171,7 +184,7 @@ impl Core {
         loop {
             let until = pause_at.min(limit).saturating_sub(self.past.0);
             let (lane, stop) = if let Some(race) = &mut self.race {
-                race.run(job, &mut self.quick, until, self.limits.memory)?
+                race.run(job, &mut self.quick, until)?
             } else {
                 let bytes =
                     Registry::bytes_per_state(job.goal.task.layout.words) + size_of::<Entry>();
@@ -207,12 +220,14 @@ impl Core {
         if let Some(proof) = self.disproof(job) {
             return Some(proof);
         }
-        let task = &job.goal.task;
+        let (task, is_patient) = (&job.goal.task, job.goal.techniques.patience);
         let long_after = LONG_AFTER / task.operators.len().div_ceil(64).max(1) as u64 * TICKS;
         if !Race::is_possible(job, self.manner) {
             self.checkpoint = u64::MAX;
-        } else if self.short.ticks < long_after && job.goal.techniques.patience {
+        } else if self.short.ticks < long_after && is_patient {
             self.checkpoint = long_after;
+        } else if is_patient && self.short.expanded < MAX_STRAIGHT && self.short.goes_straight() {
+            self.checkpoint = 2 * self.short.ticks;
         } else {
             let can_run = |op: &crate::task::Operator| {
                 self.reach.first_missing(&op.precondition.atoms).is_none()
@@ -228,6 +243,7 @@ impl Core {
                 std::mem::take(&mut self.short),
                 &costs.collect::<Vec<_>>(),
                 self.manner,
+                self.limits.memory,
             )));
         }
         None
@@ -292,57 +308,5 @@ impl Core {
     #[cold]
     fn give_up(&mut self, job: Job<'_>, limit: Limit) -> Answer {
         self.disproof(job).unwrap_or(Answer::Limit(limit))
-    }
-}
-
-#[cfg(feature = "testing")]
-impl Work {
-    /// The best of the heuristics' estimates for each state. With both lanes and no patience,
-    /// those of a long search are among them, after a few generations of tables.
-    pub fn estimates(&mut self, query: &Query<'_>, states: &[State]) -> Vec<f64> {
-        use crate::{
-            heuristic::{Builder, Cuts, Lookup},
-            techniques::Lanes,
-        };
-
-        let job = Job { goal: &query.goal.0, start: query.state, prices: &self.prices, data: None };
-        let (task, costs) = (&job.goal.task, job.least_costs());
-        let pack = |state| {
-            let mut packed = Vec::new();
-            task.layout.pack(state, &mut packed);
-            packed
-        };
-        let (start, states): (_, Vec<_>) = (pack(query.state), states.iter().map(pack).collect());
-        let mut long = (Race::is_possible(job, query.manner)
-            && !job.goal.techniques.patience
-            && job.goal.techniques.lanes == Lanes::Both)
-            .then(|| (Builder::new(task, &start, &costs, true), Cuts::new(task, &costs)));
-        if let Some((builder, _)) = &mut long {
-            while !builder.is_done() && builder.generation() < 3 {
-                builder.step(
-                    &|pick| states.get(pick as usize % states.len().max(1)).unwrap_or(&start),
-                    1 << 20,
-                );
-            }
-        }
-        let estimate = |(id, state): (u32, &Vec<u64>)| {
-            let quick = Quick { job, memory: &mut self.core.quick }.judge(state);
-            let Some((builder, cuts)) = &mut long else { return quick };
-            let tables =
-                Lookup::default().review(builder.partitions(), state, f64::INFINITY, &mut 0);
-            let cuts = cuts
-                .as_mut()
-                .map_or(0.0, |cuts| cuts.review(id, None, state, f64::INFINITY, &mut 0));
-            quick.max(tables).max(cuts)
-        };
-        (0..).zip(&states).map(estimate).collect()
-    }
-
-    /// The states stored, and the bytes that they take beyond their packed values.
-    pub fn footprint(&self, words: usize) -> (usize, usize) {
-        let short = (self.core.short.registry.nodes.len(), self.core.short.bytes());
-        let (states, bytes) =
-            self.core.race.as_ref().map_or(short, |race| (race.states(), race.state_bytes()));
-        (states, bytes - 8 * words * states)
     }
 }
