@@ -12,7 +12,7 @@ pub struct Task {
 /// One task of each kind.
 pub fn all(seed: u64) -> Vec<Task> {
     let rng = &mut Rng::with_seed(seed);
-    vec![blocks(rng, 9), freight(rng, 6), lift(rng, 12), survey(rng, 4), tour(rng, 7), porter(10)]
+    vec![blocks(rng, 10), freight(rng, 9), lift(rng, 10), survey(rng, 4), tour(rng, 7), porter(12)]
 }
 
 fn task(name: &'static str, domain: DomainBuilder, goal: Vec<Condition>) -> Task {

@@ -36,6 +36,8 @@ const MAX_IDLE: u32 = 3;
 const LARGEST: usize = 1 << 24;
 /// The same, where one step must not take more than a fraction of a millisecond.
 const LARGEST_SMOOTH: usize = 1 << 14;
+/// The same, while larger projections have not raised the estimates.
+const LARGEST_IDLE: usize = 1 << 18;
 
 /// Gives a state of the search for a random number.
 pub type Sampler<'a> = dyn Fn(u32) -> &'a [u64] + 'a;
@@ -191,6 +193,7 @@ impl Builder {
     }
 
     fn plan_generation(&mut self, sample: &Sampler<'_>) {
+        let was_productive = self.is_productive();
         self.generation += 1;
         self.gains = [0.0, self.gains[0], self.gains[1]];
         let mut goals: Vec<_> = self.partitions.factors.goals().collect();
@@ -206,7 +209,9 @@ impl Builder {
             let pairs: BTreeSet<_> = goals.iter().take(64).flat_map(pairs).collect();
             self.agenda.extend(pairs.into_iter().map(Work::Project));
         } else {
-            self.size_limit = (self.size_limit * 3).min(self.largest);
+            let most =
+                if was_productive { self.largest } else { self.size_limit.max(LARGEST_IDLE) };
+            self.size_limit = (self.size_limit * 3).min(most).min(self.largest);
             for goal in goals.into_iter().take(GROWN_PER_GENERATION) {
                 let values = self.sample(sample);
                 self.agenda.push_back(Work::Grow(Box::new(Growth::new(goal, values))));

@@ -130,7 +130,9 @@ impl Projection {
         let mut ticks = 100 + 2 * self.labels.items().len() + distances.len();
         while let Some((distance, state)) = queue.pop() {
             if target.is_some_and(|target| distances[target] <= distance) {
-                distances.iter_mut().for_each(|further| *further = further.min(distance));
+                for further in &mut *distances {
+                    *further = further.min(distance);
+                }
                 break;
             }
             if distance > distances[state as usize] {
