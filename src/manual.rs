@@ -17,6 +17,10 @@ pages! {
     readme: "README.md",
     planning: "docs/planning.md",
     agent: "docs/agent.md",
+    embedding: "docs/embedding.md",
+    // `goap-bevy` runs this one, so that this crate never builds Bevy.
+    #[cfg(false)]
+    bevy: "docs/bevy.md",
     file_format: "docs/file-format.md",
     #[cfg(feature = "store")]
     memory: "docs/memory.md",

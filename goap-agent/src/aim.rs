@@ -88,10 +88,14 @@ pub(crate) struct Pursuit {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Standing {
     Open,
-    /// It had no plan worth following. It opens when something that bears on it changes.
+    /// It had no plan. It opens when something that bears on it changes.
     Blocked {
         reason: Reason,
-        until: Option<Time>,
+    },
+    /// It had no plan worth following. It opens on such a change too, or else in time.
+    Deferred {
+        reason: Reason,
+        until: Time,
     },
     /// It was tried and given up. Once stirred by a change it is tried again, but before its time
     /// only if no other aim wants the agent: it could starve them by failing over and over.
@@ -112,7 +116,7 @@ impl Pursuit {
     /// Something that bears on it has changed.
     pub fn wake(&mut self) {
         match &mut self.standing {
-            Standing::Blocked { .. } => self.standing = Standing::Open,
+            Standing::Blocked { .. } | Standing::Deferred { .. } => self.standing = Standing::Open,
             Standing::Resting { stirred, .. } => *stirred = true,
             Standing::Open | Standing::Dropped => {}
         }
@@ -121,9 +125,8 @@ impl Pursuit {
     /// When it opens again by itself.
     pub fn reopens(&self) -> Option<Time> {
         match self.standing {
-            Standing::Blocked { until, .. } => until,
-            Standing::Resting { until, .. } => Some(until),
-            Standing::Open | Standing::Dropped => None,
+            Standing::Deferred { until, .. } | Standing::Resting { until, .. } => Some(until),
+            Standing::Open | Standing::Blocked { .. } | Standing::Dropped => None,
         }
     }
 }

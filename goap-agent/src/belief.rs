@@ -17,12 +17,15 @@ pub enum Sensed {
 pub struct Belief {
     pub state: State,
     /// A bit for each fact that was ever sensed, and one for each that was since the last tick.
-    marks: Box<[[u64; 2]]>,
+    /// Those of the first 64 facts are inline, since every frame clears them for every agent.
+    marks: [u64; 2],
+    more_marks: Box<[[u64; 2]]>,
 }
 
 impl Belief {
     pub fn new(state: State) -> Self {
-        Self { marks: vec![[0; 2]; state.domain().facts().len().div_ceil(64)].into(), state }
+        let more = state.domain().facts().len().saturating_sub(1) / 64;
+        Self { marks: [0; 2], more_marks: vec![[0; 2]; more].into(), state }
     }
 
     #[inline]
@@ -33,7 +36,11 @@ impl Belief {
     }
 
     pub fn sensed(&self, fact: FactId) -> Sensed {
-        match self.marks[fact.index() / 64].map(|word| word >> (fact.index() % 64) & 1 == 1) {
+        let more = (fact.index() / 64).checked_sub(1);
+        match more
+            .map_or(self.marks, |index| self.more_marks[index])
+            .map(|word| word >> (fact.index() % 64) & 1 == 1)
+        {
             [_, true] => Sensed::SinceLastTick,
             [true, _] => Sensed::Earlier,
             _ => Sensed::Never,
@@ -43,22 +50,30 @@ impl Belief {
     /// Notes that the fact was sensed at least this recently.
     #[inline]
     pub fn mark(&mut self, fact: FactId, sensed: Sensed) {
-        let [ever, lately] = &mut self.marks[fact.index() / 64];
+        let more = (fact.index() / 64).checked_sub(1);
+        let [ever, lately] = more.map_or(&mut self.marks, |index| &mut self.more_marks[index]);
         *ever |= u64::from(sensed >= Sensed::Earlier) << (fact.index() % 64);
         *lately |= u64::from(sensed == Sensed::SinceLastTick) << (fact.index() % 64);
     }
 
     pub fn mark_all(&mut self) {
-        self.marks.fill([u64::MAX; 2]);
+        self.marks = [u64::MAX; 2];
+        self.more_marks.fill(self.marks);
     }
 
     #[inline]
     pub fn age(&mut self) {
-        self.marks.iter_mut().for_each(|[_, lately]| *lately = 0);
+        self.marks[1] = 0;
+        self.more_marks.iter_mut().for_each(|[_, lately]| *lately = 0);
     }
 
     /// The features that outcomes are recorded with. The host's own win over facts of the same name.
-    pub fn describe(&self, facts: &[(FactId, Name)], host: &Context, into: &mut Context) {
+    pub fn describe<'a>(
+        &self,
+        facts: &[(FactId, Name)],
+        host: impl Iterator<Item = (&'a Name, &'a Feature)>,
+        into: &mut Context,
+    ) {
         into.clear();
         for (fact, name) in facts {
             match self.state.get(*fact) {
@@ -68,7 +83,7 @@ impl Belief {
                 _ => {}
             }
         }
-        host.iter().for_each(|(name, feature)| into.set(name, feature.clone()));
+        host.for_each(|(name, feature)| into.set(name, feature.clone()));
     }
 }
 

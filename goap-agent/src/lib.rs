@@ -43,6 +43,7 @@ mod belief;
 mod episode;
 mod error;
 mod event;
+mod features;
 mod memory;
 mod meter;
 mod mind;

@@ -1,6 +1,6 @@
 //! All of an agent that changes.
 
-use goap_cbr::{Context, Name, Time};
+use goap_cbr::{Name, Time};
 use goap_core::{ActionId, FactId, State};
 use serde::{Deserialize, Serialize};
 
@@ -9,19 +9,20 @@ use crate::{
     aim::Pursuit,
     belief::Belief,
     episode::{Doubt, Episode},
+    features::Features,
     turn::Suspended,
 };
 
 #[derive(Clone, Debug)]
 pub struct Mind {
     pub belief: Belief,
-    pub context: Context,
-    pub pursuits: Vec<Pursuit>,
+    pub features: Features,
+    pub pursuits: Box<[Pursuit]>,
     pub episode: Option<Box<Episode>>,
     /// The state when the action under way started.
     pub before: Option<Box<State>>,
     pub terms: Option<Box<Terms>>,
-    pub suspended: Vec<Suspended>,
+    pub suspended: Box<[Suspended]>,
     /// Before this time, and unless the host says something, there is nothing to decide.
     pub quiet_until: Option<Time>,
 }
@@ -33,6 +34,13 @@ pub struct Terms {
     pub unavailable: Vec<ActionId>,
     pub costs: Vec<(ActionId, f64)>,
     pub oracle: Option<(usize, f64)>,
+}
+
+/// Changes the length of a list that is boxed to keep agents small.
+pub fn edit<T>(list: &mut Box<[T]>, change: impl FnOnce(&mut Vec<T>)) {
+    let mut items = std::mem::take(list).into_vec();
+    change(&mut items);
+    *list = items.into();
 }
 
 impl Mind {
@@ -57,7 +65,7 @@ impl Mind {
 
     /// The costs or the rules have changed, so that no earlier search or verdict stands.
     pub fn rethink(&mut self) {
-        self.suspended.clear();
+        self.suspended = Box::default();
         self.pursuits.iter_mut().for_each(Pursuit::wake);
         self.quiet_until = None;
         if let Some(episode) = &mut self.episode {

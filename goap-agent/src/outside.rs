@@ -9,7 +9,7 @@ impl Playbook {
     /// The features that an agent records and plans with in this state, given the host's own.
     pub fn situation(&self, state: &State, host: &Context) -> Context {
         let mut situation = Context::new();
-        belief::Belief::new(state.clone()).describe(&self.0.features, host, &mut situation);
+        belief::Belief::new(state.clone()).describe(&self.0.features, host.iter(), &mut situation);
         situation
     }
 

@@ -249,6 +249,15 @@ impl Pages {
     }
 }
 
+/// A playbook equals only its own clones.
+impl PartialEq for Playbook {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Playbook {}
+
 impl fmt::Debug for Playbook {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Playbook")

@@ -3,6 +3,7 @@ use goap_core::{PlanError, State};
 use crate::{
     Agent, AgentError, Aim, Ending, Reason,
     aim::{Pursuit, Standing, check_priority},
+    mind::edit,
 };
 
 /// What the agent is to pursue.
@@ -32,7 +33,7 @@ impl Agent {
         mind.belief.state.clone_from(state);
         mind.belief.age();
         mind.pursuits.iter_mut().for_each(|pursuit| pursuit.standing = Standing::Open);
-        mind.suspended.clear();
+        mind.suspended = Box::default();
         (mind.episode, mind.before, mind.quiet_until) = (None, None, None);
         Ok(())
     }
@@ -60,7 +61,7 @@ impl Agent {
                 }
                 *old = pursuit;
             }
-            None => mind.pursuits.push(pursuit),
+            None => edit(&mut mind.pursuits, |all| all.push(pursuit)),
         }
         mind.quiet_until = None;
         Ok(())

@@ -4,7 +4,7 @@ mod scheduled;
 mod terms;
 mod view;
 
-use goap_cbr::{Context, Time};
+use goap_cbr::Time;
 use goap_core::{ActionId, FactKey, Host, PlanError, State, Value};
 pub use save::SavedAgent;
 pub(crate) use scheduled::Urgency;
@@ -15,6 +15,7 @@ use crate::{
     belief::{Belief, copy_fact},
     episode::{Approval, Doubt, Episode},
     error::ensure_cost,
+    features::Features,
     mind::Mind,
     turn::{Setting, Signal, Turn},
 };
@@ -34,12 +35,12 @@ impl Agent {
     pub fn new(playbook: &Playbook) -> Self {
         let mind = Mind {
             belief: Belief::new(playbook.domain().initial_state()),
-            context: Context::new(),
+            features: Features::default(),
             pursuits: playbook.0.aims.iter().cloned().map(Pursuit::new).collect(),
             episode: None,
             before: None,
             terms: None,
-            suspended: Vec::new(),
+            suspended: Box::default(),
             quiet_until: None,
         };
         Self { playbook: playbook.clone(), mind }

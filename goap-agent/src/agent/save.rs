@@ -11,7 +11,7 @@ use crate::{
     aim::{Pursuit, Standing},
     belief::{Belief, Sensed},
     episode::Episode,
-    mind::Terms,
+    mind::{Terms, edit},
 };
 
 const FORMAT: u32 = 1;
@@ -99,7 +99,7 @@ impl Agent {
             state: facts(self.state()),
             sensed: sensed.filter(|(_, sensed)| *sensed != Sensed::Never).collect(),
             before: mind.before.as_deref().map(facts),
-            context: mind.context.clone(),
+            context: mind.features.to_context(),
             aims: aims.collect(),
             episode,
             terms,
@@ -126,7 +126,7 @@ impl Agent {
                 saved.sensed.get(domain.fact_name(fact)).copied().unwrap_or(Sensed::Never),
             );
         }
-        mind.context = saved.context.clone();
+        mind.features.replace(&saved.context);
         for old in &saved.aims {
             let mut index =
                 mind.pursuits.iter().position(|pursuit| pursuit.aim.spec.name == old.aim.name);
@@ -134,14 +134,14 @@ impl Agent {
                 let own = Pursuit::new(old.aim.clone().compile(domain)?);
                 match index {
                     Some(index) => mind.pursuits[index] = own,
-                    None => mind.pursuits.push(own),
+                    None => edit(&mut mind.pursuits, |all| all.push(own)),
                 }
                 index = index.or(Some(mind.pursuits.len() - 1));
             }
             if let Some(pursuit) = index.map(|index| &mut mind.pursuits[index]) {
                 // The domain may offer a plan now that it did not then.
                 pursuit.standing = match old.standing {
-                    Standing::Blocked { reason: Reason::NoPlan, .. } => Standing::Open,
+                    Standing::Blocked { reason: Reason::NoPlan } => Standing::Open,
                     standing => standing,
                 };
                 pursuit.priority =

@@ -1,3 +1,5 @@
+use std::borrow::Borrow;
+
 use goap_cbr::{Context, Feature, Name};
 use goap_core::ActionId;
 
@@ -7,21 +9,14 @@ use crate::{Agent, AgentError, error::ensure_cost, mind::Terms};
 impl Agent {
     /// Sets a feature of the circumstances, such as the weather, that outcomes may depend on.
     pub fn set_feature(&mut self, name: impl Into<Name>, value: impl Into<Feature>) {
-        let (before, len) = (self.mind.context.fingerprint(), self.mind.context.len());
-        self.mind.context.set(name, value);
-        if self.mind.context.len() > len {
-            // A copy has no spare room, which a crowd would pay for many times over.
-            self.mind.context = self.mind.context.clone();
-        }
-        if self.mind.context.fingerprint() != before {
+        if self.mind.features.set(name.into(), value.into()) {
             self.mind.notice_features();
         }
     }
 
     /// Replaces all such features.
-    pub fn set_context(&mut self, context: Context) {
-        if self.mind.context.fingerprint() != context.fingerprint() {
-            self.mind.context = context;
+    pub fn set_context(&mut self, context: impl Borrow<Context>) {
+        if self.mind.features.replace(context.borrow()) {
             self.mind.notice_features();
         }
     }

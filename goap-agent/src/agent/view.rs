@@ -27,7 +27,9 @@ impl Agent {
     pub fn obstacle(&self, aim: &str) -> Option<Reason> {
         match self.mind.pursuit(&aim.into())?.standing {
             Standing::Open => None,
-            Standing::Blocked { reason, .. } | Standing::Resting { reason, .. } => Some(reason),
+            Standing::Blocked { reason }
+            | Standing::Deferred { reason, .. }
+            | Standing::Resting { reason, .. } => Some(reason),
             Standing::Dropped => Some(Reason::Cancelled),
         }
     }

@@ -11,6 +11,7 @@ use std::{
 use foldhash::fast::FixedState;
 use goap_cbr::Name;
 
+use super::is_roomy;
 use crate::agent::Urgency;
 
 #[derive(Debug)]
@@ -104,6 +105,16 @@ impl<K: Copy + Eq + Hash> Claims<K> {
             let room = resource.capacity.saturating_sub(resource.holders.len());
             resource.line.values().take(room).for_each(|&(key, urgency)| call(key, urgency));
         }
+    }
+
+    /// Gives back the room that a rush left behind.
+    pub fn trim(&mut self) {
+        for stakes in [&mut self.held, &mut self.awaited] {
+            if is_roomy(stakes.len(), stakes.capacity()) {
+                stakes.shrink_to_fit();
+            }
+        }
+        self.freed.shrink_to(64);
     }
 
     fn resource(&mut self, name: &Name) -> &mut Resource<K> {

@@ -75,6 +75,7 @@ impl<K: Copy + Eq + Hash> Scheduler<K> {
     pub fn frame<'a>(&'a mut self, now: impl Into<Time>, budget: Budget<'a>) -> Frame<'a, K> {
         self.frames += 1;
         self.queue.trim();
+        self.claims.trim();
         Frame::new(self, now.into(), budget)
     }
 
@@ -138,6 +139,10 @@ impl Scheduler {
         }
         result
     }
+}
+
+fn is_roomy(len: usize, capacity: usize) -> bool {
+    capacity > 256 + 8 * len
 }
 
 impl<K: Copy + Eq + Hash> Default for Scheduler<K> {

@@ -5,6 +5,7 @@ use std::{cmp::Reverse, collections::BTreeMap, hash::Hash};
 use foldhash::fast::FixedState;
 use priority_queue::PriorityQueue;
 
+use super::is_roomy;
 use crate::agent::Urgency;
 
 /// One turn in so many goes to whoever has waited longest, so that nobody starves.
@@ -95,7 +96,7 @@ impl<K: Copy + Eq + Hash> Queue<K> {
 
     /// Gives back the room that a rush left behind, such as that of a level's first frame.
     pub fn trim(&mut self) {
-        if self.by_urgency.capacity() > 1024 + 8 * self.len() {
+        if is_roomy(self.len(), self.by_urgency.capacity()) {
             self.by_urgency.shrink_to_fit();
         }
     }

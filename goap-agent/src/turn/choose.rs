@@ -94,7 +94,8 @@ impl Turn<'_> {
                 (None, obstacle.reason, Figures { obstacle: obstacle.text, ..Figures::default() })
             }
         };
-        self.mind.pursuits[index].standing = Standing::Blocked { reason, until };
+        self.mind.pursuits[index].standing = until
+            .map_or(Standing::Blocked { reason }, |until| Standing::Deferred { reason, until });
         self.announce((&aim.spec.name, 0.0), (Decision::Concede, reason), None, figures);
         Ok(None)
     }

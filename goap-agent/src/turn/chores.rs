@@ -19,7 +19,7 @@ impl Turn<'_> {
     /// fit other agents into its frames than one that ran on.
     pub(super) fn charge(&mut self, chore: Chore) {
         let (actions, features) =
-            (self.book.plays.len(), self.book.features.len() + self.mind.context.len());
+            (self.book.plays.len(), self.book.features.len() + self.mind.features.iter().len());
         self.effort.total += match chore {
             Chore::Turn => 5 + features / 4,
             Chore::Check => 2 + actions / 32,

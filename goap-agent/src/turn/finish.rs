@@ -49,7 +49,7 @@ impl Turn<'_> {
                 && episode.troubles.is_empty()
                 && episode.refused.is_empty();
             let standing = if is_hopeless {
-                Standing::Blocked { reason, until: None }
+                Standing::Blocked { reason }
             } else {
                 Standing::Resting { reason, until: self.after_cooldown(), stirred: false }
             };

@@ -10,7 +10,7 @@ impl Turn<'_> {
         if !std::mem::replace(&mut self.described, true) {
             self.mind.belief.describe(
                 &self.book.features,
-                &self.mind.context,
+                self.mind.features.iter(),
                 &mut self.desk.situation,
             );
         }

@@ -124,7 +124,7 @@ impl<'a> Turn<'a> {
         turn.charge(Chore::Turn);
         let result = turn.decide();
         if !matches!(result, Err(Halt::OutOfTime)) {
-            turn.mind.suspended = Vec::new();
+            turn.mind.suspended = Box::default();
         }
         match result {
             Ok(signal) => {

@@ -9,6 +9,7 @@ use crate::{
     Reason,
     aim::CompiledAim,
     episode::{Episode, Route},
+    mind::edit,
 };
 
 /// A search of a decision that spans ticks. It is kept until the decision is made, so that each
@@ -133,7 +134,7 @@ impl Turn<'_> {
             }
             Progress::Done(Err(_)) => {}
         }
-        self.mind.suspended.remove(index);
+        edit(&mut self.mind.suspended, |all| drop(all.remove(index)));
         self.search_afresh(goal, origin, explain, true)
     }
 
@@ -159,14 +160,8 @@ impl Turn<'_> {
             let running = || Progress::Running(Box::new(std::mem::take(self.planner)));
             let progress = found.clone().map_or_else(running, Progress::Done);
             let (goal, off) = (goal.condition().clone(), self.desk.off.clone());
-            self.mind.suspended.push(Suspended {
-                goal,
-                off,
-                origin,
-                progress,
-                is_repeat,
-                outdated: false,
-            });
+            let search = Suspended { goal, off, origin, progress, is_repeat, outdated: false };
+            edit(&mut self.mind.suspended, |all| all.push(search));
         }
         found.ok_or(Halt::OutOfTime)
     }

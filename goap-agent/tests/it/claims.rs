@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use goap_agent::{Agent, Aim, Budget, Handling, PlaybookBuilder};
-use goap_core::fact;
+use goap_core::{ActionRef, fact};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -101,11 +101,11 @@ fn overlapping_claims_never_pass_capacity_or_deadlock() {
         for _ in 0..1000 {
             crowd.frame(Budget::effort(random.random_range(0..300)));
             for (resource, capacity) in [("a", 2), ("b", 3), ("c", 1)] {
-                let uses = |agent: &&Agent| {
-                    let action = agent.action().map(|action| action.name());
+                let needs_it = |agent: &&Agent| {
+                    let action = agent.action().map(ActionRef::name);
                     needs.iter().any(|(name, all)| action == Some(name) && all.contains(&resource))
                 };
-                let users = crowd.agents.iter().filter(uses).count();
+                let users = crowd.agents.iter().filter(needs_it).count();
                 assert!(users <= capacity, "seed {seed}");
                 assert_eq!(crowd.scheduler.holders(resource).count(), users, "seed {seed}");
             }

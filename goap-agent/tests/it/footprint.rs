@@ -1,11 +1,14 @@
 //! What an agent costs while it has nothing to decide.
 
 use allocation_counter::measure;
-use goap_agent::{Agent, Aim, Memory, Order, Playbook, Workspace};
+use goap_agent::{Agent, Aim, Handling, Order};
 use goap_cbr::Time;
 use goap_core::fact;
 
-use crate::rig::{Rig, river, trade, trader};
+use crate::{
+    crowd::Crowd,
+    rig::{Rig, playbook, river, trade, trader},
+};
 
 #[test]
 fn a_tick_with_nothing_to_decide_allocates_nothing() {
@@ -23,17 +26,23 @@ fn a_tick_with_nothing_to_decide_allocates_nothing() {
 }
 
 #[test]
-fn an_idle_agent_with_twenty_facts_and_two_aims_holds_at_most_512_bytes() {
+fn an_idle_agent_with_fifteen_facts_two_aims_and_two_features_holds_at_most_512_bytes() {
+    const SIZE: usize = 10_000;
     let domain =
-        (6..20).fold(river(3), |domain, index| domain.fact(format!("flag {index}"), false));
-    let playbook = Playbook::builder(&domain.build().unwrap()).aim(trade());
-    let playbook = playbook.aim(Aim::new("cross", fact("across"))).build().unwrap();
-    let (mut agent, mut memory, mut workspace) =
-        (Agent::new(&playbook), Memory::default(), Workspace::new());
-    while agent.tick(Time::from_ticks(0), &mut memory, &mut workspace).unwrap() != Order::Idle {
-        agent.report(true).ok();
+        (6..15).fold(river(3), |domain, index| domain.fact(format!("flag {index}"), false));
+    let playbook = playbook(domain, trade()).aim(Aim::new("cross", fact("across")));
+    let mut crowd = Crowd::new(playbook.handle("sell", Handling::new().claims("stall")), SIZE);
+    crowd.scheduler.set_capacity("stall", SIZE);
+    for agent in &mut crowd.agents {
+        agent.set_feature("rain", true);
+        agent.set_feature("squad", "north");
     }
-    assert!(agent.is_satisfied());
-    let held = size_of::<Agent>() as i64 - measure(move || drop(agent)).bytes_current;
+    for _ in 0..6 {
+        crowd.ample_frame();
+        crowd.report_all(|_| true);
+    }
+    assert!(crowd.agents.iter().all(Agent::is_satisfied));
+    let Crowd { agents, scheduler, .. } = crowd;
+    let held = -measure(move || drop((agents, scheduler))).bytes_current / SIZE as i64;
     assert!((300..=512).contains(&held), "{held}");
 }

@@ -1,0 +1,94 @@
+use std::time::Duration;
+
+use bevy_app::{App, Plugin, Update};
+use bevy_ecs::{
+    entity_disabling::Disabled,
+    prelude::*,
+    schedule::{InternedScheduleLabel, ScheduleLabel},
+};
+use bevy_time::Time;
+
+use crate::{
+    Brain, Clock, Crowd, Decided, Explained, FrameBudget, SharedMemory,
+    actions::{Bindings, Bound},
+    think::{think, watch},
+};
+
+/// The parts of an agent's frame, which run in this order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum GoapSystems {
+    /// For your systems that tell brains about the world.
+    Sense,
+    /// The plugin's own: brains take turns until the [`FrameBudget`] is spent.
+    Think,
+    /// For your systems that carry out actions, and report how they ended.
+    Act,
+}
+
+/// Runs every [`Brain`], by default in `Update`.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct GoapPlugin {
+    schedule: InternedScheduleLabel,
+    counts_ticks: bool,
+}
+
+impl GoapPlugin {
+    /// Puts the [`GoapSystems`] in this schedule, such as `FixedUpdate`.
+    pub fn in_schedule(schedule: impl ScheduleLabel) -> Self {
+        Self { schedule: schedule.intern(), counts_ticks: false }
+    }
+
+    /// Has the [`Clock`] count runs of the schedule. A tick stands for a second in every setting.
+    pub fn counting_ticks(self) -> Self {
+        Self { counts_ticks: true, ..self }
+    }
+}
+
+impl Default for GoapPlugin {
+    fn default() -> Self {
+        Self::in_schedule(Update)
+    }
+}
+
+impl Plugin for GoapPlugin {
+    fn build(&self, app: &mut App) {
+        let counts_ticks = self.counts_ticks;
+        let advance = move |mut clock: ResMut<Clock>, time: Option<Res<Time>>| {
+            let delta = time.filter(|_| !counts_ticks).map(|time| time.delta());
+            clock.0 = clock.0 + delta.unwrap_or(Duration::from_secs(1));
+        };
+        let sets = (GoapSystems::Sense, GoapSystems::Think, GoapSystems::Act);
+        app.init_resource::<Bindings>()
+            .init_resource::<Clock>()
+            .init_resource::<Crowd>()
+            .init_resource::<FrameBudget>()
+            .init_resource::<SharedMemory>()
+            .add_message::<Decided>()
+            .add_message::<Explained>()
+            .add_observer(forget)
+            .add_observer(wake)
+            .configure_sets(self.schedule, sets.chain())
+            .add_systems(self.schedule, (advance, watch, think).chain().in_set(GoapSystems::Think));
+    }
+}
+
+/// A brain is being replaced, removed or despawned.
+fn forget(
+    discard: On<Discard<Brain>>,
+    mut crowd: ResMut<Crowd>,
+    mut bound: Query<&mut Bound, Allow<Disabled>>,
+    mut commands: Commands,
+) {
+    crowd.0.remove(discard.entity);
+    if let Ok(mut bound) = bound.get_mut(discard.entity) {
+        bound.clear(discard.entity, &mut commands);
+    }
+}
+
+/// A brain may have missed its turn, or its call from a line, while it was disabled.
+fn wake(enabled: On<Remove<Disabled>>, mut brains: Query<&mut Brain, Allow<Disabled>>) {
+    if let Ok(mut brain) = brains.get_mut(enabled.entity) {
+        brain.rethink();
+    }
+}
