@@ -35,6 +35,8 @@
 //! # Ok::<(), BevyError>(())
 //! ```
 
+#![expect(clippy::needless_pass_by_value, reason = "Bevy gives systems their parameters by value")]
+
 mod actions;
 mod brain;
 mod messages;

@@ -83,7 +83,6 @@ pub fn think(
         if let Some(directive) = directive {
             outbox.send(entity, directive);
         }
-        let events = frame.events().iter().cloned();
-        explained.write_batch(events.map(|event| Explained { entity, event }));
+        explained.write_batch(frame.drain_events().map(|event| Explained { entity, event }));
     }
 }

@@ -56,6 +56,11 @@ impl<'a, K: Copy + Eq + Hash> Frame<'a, K> {
     pub fn events(&self) -> &[Event] {
         self.scheduler.workspace.events()
     }
+
+    /// Takes those events, to keep without a copy.
+    pub fn drain_events(&mut self) -> impl ExactSizeIterator<Item = Event> {
+        self.scheduler.workspace.events.drain(..)
+    }
 }
 
 impl<K: Copy + Eq + Hash> Slot<'_, K> {

@@ -181,9 +181,12 @@ impl<'a> Turn<'a> {
     }
 
     fn rest_after(&mut self, signal: &Signal) {
+        let is_settled = |pursuit: &Pursuit| {
+            pursuit.standing == Standing::Open && pursuit.aim.goal.is_met(&self.mind.belief.state)
+        };
         if self.used_outdated {
             self.mind.pursuits.iter_mut().for_each(Pursuit::wake);
-        } else if !matches!(signal, Signal::Ended(_)) {
+        } else if !matches!(signal, Signal::Ended(_)) || self.mind.pursuits.iter().all(is_settled) {
             let step = self.mind.episode.as_ref().and_then(|episode| episode.under_way.as_ref());
             let alarms = self.mind.pursuits.iter().filter_map(Pursuit::reopens);
             let first = alarms.chain(step.and_then(|step| step.deadline)).min();

@@ -1,12 +1,14 @@
 //! The game: soldiers are sent against sentries, and roofs are slippery in the rain.
 
+use std::ops::RangeInclusive;
+
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
 use goap_bevy::{Brain, Decided, Directive, GoapSystems};
 use goap_kit::prelude::*;
 
-/// The mean number of frames from one of a soldier's missions to the next.
-const MISSION_EVERY: u32 = 120;
+/// The frames from one of a soldier's missions to the next.
+const BETWEEN_MISSIONS: RangeInclusive<u32> = 60..=180;
 
 /// Name, cost, what it needs, and what it does. A `!` means that the flag is down.
 const ACTIONS: [(&str, u32, &str, &str); 18] = [
@@ -68,7 +70,7 @@ pub fn add_to(app: &mut App, soldiers: u32, seed: u64) -> Result {
     let (playbook, mut dice) = (playbook()?, fastrand::Rng::with_seed(seed));
     for _ in 0..soldiers {
         let soldier =
-            Soldier { in_rain: false, next_mission: dice.u32(1..=MISSION_EVERY), busy_for: 0 };
+            Soldier { in_rain: false, next_mission: first_mission(&mut dice), busy_for: 0 };
         app.world_mut().spawn((soldier, Brain::new(&playbook)));
     }
     app.insert_resource(Dice(dice))
@@ -76,6 +78,16 @@ pub fn add_to(app: &mut App, soldiers: u32, seed: u64) -> Result {
         .add_systems(Update, brief.in_set(GoapSystems::Sense))
         .add_systems(Update, (begin_actions, work).chain().in_set(GoapSystems::Act));
     Ok(())
+}
+
+/// As if the game had long been running, so that missions come at an even rate from the start.
+fn first_mission(dice: &mut fastrand::Rng) -> u32 {
+    loop {
+        let frame = dice.u32(1..=*BETWEEN_MISSIONS.end());
+        if frame <= dice.u32(BETWEEN_MISSIONS) {
+            return frame;
+        }
+    }
 }
 
 fn brief(
@@ -88,7 +100,7 @@ fn brief(
         if soldier.next_mission > 0 {
             continue;
         }
-        let next_mission = dice.0.u32(MISSION_EVERY / 2..=MISSION_EVERY * 3 / 2);
+        let next_mission = dice.0.u32(BETWEEN_MISSIONS);
         *soldier = Soldier { in_rain: dice.0.bool(), next_mission, busy_for: 0 };
         let mut state = brain.playbook().domain().initial_state();
         state.set("sentry_down", false)?;

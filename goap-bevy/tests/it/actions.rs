@@ -10,7 +10,7 @@ use crate::game::{Game, OnBridge, bridge, bridge_or_ferry};
 #[test]
 fn a_sensor_a_decision_and_an_action_follow_in_one_frame_and_a_retry_starts_afresh() {
     let sense = |mut brains: Query<&mut Brain>| {
-        brains.single_mut().unwrap().sense("across", false).unwrap()
+        brains.single_mut().unwrap().sense("across", false).unwrap();
     };
     let walk = |mut walkers: Query<&mut OnBridge>| walkers.iter_mut().for_each(|mut it| it.0 += 1);
     let mut game = Game::new();
