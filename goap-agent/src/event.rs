@@ -88,6 +88,7 @@ reasons! {
     LowEfficiency => "the plan's efficiency has fallen",
     Unavailable => "the next step is not available now",
     Refused => "a step was refused",
+    ApprovalRequired => "it always needs approval",
     HighRisk => "its declared risk is high",
     LowConfidence => "it is risky, and not known to be reliable",
     TimedOut => "the action timed out",

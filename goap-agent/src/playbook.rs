@@ -14,6 +14,7 @@ pub struct Handling {
     timeout: Option<Span>,
     settling_time: Option<Span>,
     uninterruptible: bool,
+    needs_approval: bool,
     finer: Vec<String>,
     claims: Vec<Name>,
 }
@@ -42,6 +43,12 @@ impl Handling {
         self
     }
 
+    /// Each attempt waits for approval, whatever its declared risk. PDDL has no way to declare one.
+    pub fn needs_approval(mut self) -> Self {
+        self.needs_approval = true;
+        self
+    }
+
     /// Actions, or whole schemas, that reach its effects another way. The agent holds them back
     /// until this action fails, or until there is no plan without them.
     pub fn finer(mut self, actions: impl IntoIterator<Item = impl Into<String>>) -> Self {
@@ -67,6 +74,7 @@ pub(crate) struct Play {
     pub timeout: Option<Span>,
     pub settling_time: Option<Span>,
     pub uninterruptible: bool,
+    pub needs_approval: bool,
     /// In order of id, and shared by the instances of a schema.
     pub finer: Arc<[ActionId]>,
     pub claims: Vec<Name>,
@@ -166,6 +174,7 @@ fn plays(domain: &Domain, handlings: Vec<(String, Handling)>) -> Result<Vec<Play
             (play.timeout, play.settling_time) = (handling.timeout, handling.settling_time);
             (play.uninterruptible, play.finer) = (handling.uninterruptible, Arc::clone(&finer));
             play.claims.clone_from(&handling.claims);
+            play.needs_approval = handling.needs_approval;
         }
     }
     // Levels are peeled off from the coarsest, so an action gets the least depth that it has.

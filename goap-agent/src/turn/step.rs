@@ -170,6 +170,7 @@ impl Turn<'_> {
     ) -> Signal {
         let (id, risk, settings) = (action.id(), action.risk(), &self.book.settings);
         let danger = match risk {
+            _ if self.book.play(id).needs_approval => Some(Reason::ApprovalRequired),
             _ if risk > settings.max_risk => Some(Reason::HighRisk),
             _ if risk > 0.0 && estimate.low < settings.min_confidence => {
                 Some(Reason::LowConfidence)

@@ -1,4 +1,4 @@
-use goap_agent::{AgentError, Decision, Reason};
+use goap_agent::{AgentError, Decision, Handling, Reason};
 use goap_cbr::Context;
 
 use crate::rig::{Rig, playbook, river, step, trade, trader};
@@ -32,6 +32,16 @@ fn a_small_risk_halts_until_the_action_is_known_to_work() {
         "a question once asked needs its answer"
     );
     assert_eq!(rig.restart().tick(), "swim");
+}
+
+#[test]
+fn a_handling_can_ask_for_approval_without_a_risk() {
+    let mut rig = Rig::new(trader().handle("pack", Handling::new().needs_approval()));
+    rig.teach("pack", &Context::new(), true, 50);
+    assert_eq!(rig.tick(), "ask pack");
+    assert_eq!(rig.reasons(Decision::Escalate), [Reason::ApprovalRequired]);
+    rig.agent.approve().unwrap();
+    assert_eq!(rig.tick(), "pack");
 }
 
 #[test]
