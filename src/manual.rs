@@ -15,7 +15,10 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    #[cfg(feature = "store")]
+    guide: "docs/guide.md",
     planning: "docs/planning.md",
+    learning: "docs/learning.md",
     agent: "docs/agent.md",
     embedding: "docs/embedding.md",
     // `goap-bevy` runs this one, so that this crate never builds Bevy.
