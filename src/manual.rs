@@ -19,6 +19,7 @@ pages! {
     guide: "docs/guide.md",
     planning: "docs/planning.md",
     learning: "docs/learning.md",
+    search: "docs/search.md",
     agent: "docs/agent.md",
     embedding: "docs/embedding.md",
     // `goap-bevy` runs this one, so that this crate never builds Bevy.

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use goap_core::{
-    Action, CostFunction, fact,
+    Action, CostFunction, Domain, fact,
     testing::{Checker, Failure},
 };
 
@@ -33,4 +33,19 @@ fn it_finds_a_cost_function_that_changes_its_mind() {
     let domain = house().action(fly).build().unwrap();
     let (goal, state) = (domain.goal(fact("inside")).unwrap(), domain.initial_state());
     assert!(matches!(Checker::new().check(goal.query(&state)), Err(Failure::Mismatch { .. })));
+}
+
+#[test]
+fn a_state_that_only_an_irrelevant_action_reaches_is_no_false_alarm() {
+    let domain = Domain::builder()
+        .fact("fuel", 0)
+        .fact("gone", false)
+        .action(Action::new("fill").sets("fuel", 6))
+        .action(Action::new("spill").requires(fact("fuel").at_least(3)).subtracts("fuel", 3))
+        .action(Action::new("go").requires(fact("fuel").at_least(3)).sets("gone", true))
+        .build()
+        .unwrap();
+    let goal = domain.goal(fact("gone").and(fact("fuel").above(1))).unwrap();
+    let checked = Checker::new().check(goal.query(&domain.initial_state())).unwrap();
+    assert_eq!(checked.answer.cost(), Some(2.0));
 }

@@ -133,6 +133,14 @@ impl Factors {
         into.extend(self.all.iter().map(|factor| factor.value(state)));
     }
 
+    /// Whether the task's own operators can give each factor the value that it has in this state.
+    #[cfg(feature = "testing")]
+    pub fn cover(&self, state: &[u64]) -> bool {
+        self.all
+            .iter()
+            .all(|factor| factor.codes[factor.value(state) as usize] == factor.field.get(state))
+    }
+
     pub fn goals(&self) -> impl Iterator<Item = u32> {
         (0..).zip(&self.all).filter(|(_, factor)| !factor.goal.is_empty()).map(|(index, _)| index)
     }

@@ -36,8 +36,10 @@ impl Work {
         let estimate = |(id, state): (u32, &Vec<u64>)| {
             let quick = Quick { job, memory: &mut self.core.quick }.judge(state);
             let Some((builder, cuts)) = &mut long else { return quick };
-            let tables =
-                Lookup::default().review(builder.partitions(), state, f64::INFINITY, &mut 0);
+            // Some states are reached only by irrelevant actions, so no search meets them.
+            let partitions = Some(builder.partitions()).filter(|all| all.factors.cover(state));
+            let tables = partitions
+                .map_or(0.0, |all| Lookup::default().review(all, state, f64::INFINITY, &mut 0));
             let cuts = cuts
                 .as_mut()
                 .map_or(0.0, |cuts| cuts.review(id, None, state, f64::INFINITY, &mut 0));
