@@ -137,6 +137,9 @@ pub struct RetryOdds {
 }
 
 impl RetryOdds {
+    /// With no stated value, retries are worth this many times the first plan's cost.
+    pub const PATIENCE: f64 = 3.0;
+
     /// What is assumed before any retry has been seen.
     pub fn new(class: Option<FailureClass>) -> Self {
         let prior = normalised(NATURES.map(|(nature, weight)| weight * nature.fit(class)));
@@ -206,7 +209,7 @@ impl RetryOdds {
 
     /// The odds after a run of failures has begun, and is not retried.
     #[must_use]
-    pub(crate) fn passed_up(self) -> Self {
+    pub fn passed_up(self) -> Self {
         Self { ignored: self.ignored.saturating_add(1), ..self.recurred() }
     }
 

@@ -7,13 +7,11 @@ use goap_core::ActionId;
 
 use super::{Halt, Turn, search::Origin};
 use crate::{
-    Decision, Ending, Figures, Learning, Lesson, OnFailure, Reason, Strategy,
+    Decision, Ending, Figures, Learning, Lesson, OnFailure, Reason, RetryOdds, Strategy,
     aim::CompiledAim,
     episode::{Approval, Episode, Route, Trouble},
 };
 
-/// With no stated value, retries are weighed against this many times the first plan's cost.
-const PATIENCE: f64 = 3.0;
 /// A new plan must gain more than rounding, or ties would flip to and fro.
 const GAIN: f64 = 1.0 - 1e-9;
 
@@ -246,7 +244,7 @@ impl Turn<'_> {
         // Having tried a step dearer than the whole first plan shows that the goal is worth more.
         let troubled = route.0.iter().filter(|leg| episode.trouble(leg.action).is_some());
         let stake = troubled.map(|leg| leg.declared).fold(episode.first_cost, f64::max);
-        let worth = aim.spec.value.unwrap_or(usual + PATIENCE * stake);
+        let worth = aim.spec.value.unwrap_or(usual + RetryOdds::PATIENCE * stake);
         let not_worth_it = (usual + retries > worth).then_some((Reason::NotWorthIt, worth));
         Self::overspends(episode, aim, route).or(not_worth_it)
     }
