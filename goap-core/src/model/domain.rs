@@ -101,6 +101,11 @@ impl Domain {
         self.0.names.facts.get_index(fact.index()).map(|(_, &kind)| kind)
     }
 
+    /// Every symbol that the start state, an action or an invariant mentions.
+    pub fn symbols(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.names.symbols.iter().map(String::as_str)
+    }
+
     /// The actions, in the order of declaration.
     pub fn actions(&self) -> impl ExactSizeIterator<Item = ActionRef<'_>> + Clone {
         (0..self.0.rules.len() as u32).map(|index| ActionRef::new(self, ActionId(index)))
