@@ -9,6 +9,7 @@
 //! | `formats` | Problems in TOML, JSON and PDDL files; the feature `formats`, on by default |
 //! | `sim` | Agents compared under hidden odds and faults; the feature `sim`, which `formats` includes |
 //! | `store` | A memory file that outlives the process; the feature `store` |
+//! | `tasks` | Task trees that revise themselves; the feature `tasks`, and `llm` for language models |
 //! | `testing` | Checks for your own domains and cost functions; the feature `testing` |
 //! | [`prelude`] | The names that most programs use |
 //!
@@ -43,6 +44,8 @@ pub use goap_formats as formats;
 pub use goap_sim as sim;
 #[cfg(feature = "store")]
 pub use goap_store as store;
+#[cfg(feature = "tasks")]
+pub use goap_tasks as tasks;
 
 /// The names that most programs use.
 pub mod prelude {

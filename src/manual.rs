@@ -29,6 +29,8 @@ pages! {
     #[cfg(feature = "store")]
     memory: "docs/memory.md",
     pddl: "docs/pddl.md",
+    #[cfg(feature = "tasks")]
+    tasks: "docs/tasks.md",
     cli: "docs/cli.md",
     protocol: "docs/protocol.md",
     performance: "docs/performance.md",
