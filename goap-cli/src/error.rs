@@ -31,6 +31,9 @@ pub enum Error {
     Goals(#[from] goap_formats::GoalsError),
     #[error(transparent)]
     Simulation(#[from] goap_sim::SimulationError),
+    #[cfg(feature = "llm")]
+    #[error(transparent)]
+    Llm(#[from] goap_tasks::llm::Error),
     #[error("{}: {}", .0.display(), .1)]
     File(PathBuf, goap_store::Error),
     #[error("cannot read standard input: {0}")]

@@ -1,5 +1,7 @@
 //! The `goap` command: arguments, printing and the line protocol.
 
+#[cfg(feature = "llm")]
+mod ask;
 mod bench;
 mod change;
 mod error;
@@ -34,6 +36,9 @@ enum Command {
     Validate(validate::Args),
     /// Compare agents under hidden odds and injected faults
     Simulate(simulate::Args),
+    /// Have a language model turn words into a goal, and plan for it
+    #[cfg(feature = "llm")]
+    Ask(ask::Args),
     /// Time planning from many start states
     Bench(bench::Args),
     /// Plan and learn for another program, one JSON request a line
@@ -50,6 +55,8 @@ impl Command {
             Self::Plan(args) => plan::run(&args),
             Self::Validate(args) => validate::run(&args),
             Self::Simulate(args) => simulate::run(&args),
+            #[cfg(feature = "llm")]
+            Self::Ask(args) => ask::run(&args),
             Self::Bench(args) => bench::run(&args),
             Self::Serve(args) => serve::run(&args),
             Self::Memory(args) => memory::run(&args),

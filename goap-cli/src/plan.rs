@@ -66,11 +66,15 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         print(args, &report, &report, || describe(&report), loaded.notes())?;
         report
     };
-    Ok(match report.outcome {
+    Ok(exit(&report))
+}
+
+pub fn exit(report: &Report<'_>) -> Exit {
+    match report.outcome {
         Outcome::Solved(_) => Exit::Success,
         Outcome::NoPlan { .. } => Exit::NoPlan,
         Outcome::Limit { .. } => Exit::Limit,
-    })
+    }
 }
 
 fn print(

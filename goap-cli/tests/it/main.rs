@@ -1,6 +1,8 @@
 //! Tests of the real binary.
 
 mod agents;
+#[cfg(feature = "llm")]
+mod ask;
 mod bench;
 mod manual;
 mod memory;
