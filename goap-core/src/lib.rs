@@ -27,6 +27,7 @@ mod error;
 mod goal;
 mod heuristic;
 mod host;
+mod lint;
 mod lists;
 mod model;
 mod search;
@@ -41,10 +42,11 @@ pub use answer::{
 pub use error::{CostFault, PlanError};
 pub use goal::Goal;
 pub use host::Host;
+pub use lint::{Finding, Lint, Severity, Slip};
 pub use model::{
     Action, ActionId, ActionRef, Comparison, Condition, CostContext, CostFunction, Domain,
-    DomainBuilder, Effect, Fact, FactId, FactKey, Flaw, Kind, ModelError, Multipliers, Operand,
-    Part, Place, State, StepCost, Value, fact, likely_meant,
+    DomainBuilder, Effect, Fact, FactId, FactKey, Flaw, Kind, Mention, ModelError, Multipliers,
+    Operand, Part, Place, State, StepCost, Value, fact, likely_meant,
 };
 pub use search::{Limits, Planner, Query};
 use techniques::Techniques;

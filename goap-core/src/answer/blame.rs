@@ -6,9 +6,10 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Blocker, Cause, Reach, Unmet};
 use crate::{
-    ActionRef, State,
+    ActionRef, Comparison, FactId, Operand, State, Value,
     goal::Compiled,
-    model::rules::Test,
+    likely_meant,
+    model::rules::{Change, Facts, Test},
     task::{AtomId, OpId, Task, Update, VarId},
 };
 
@@ -167,12 +168,27 @@ impl<'a> Blame<'a> {
     }
 
     fn blocker(&self, test: &Test, needed_by: Option<OpId>, cause: Cause) -> Blocker {
+        let unmet = Unmet::new(test, self.start, &self.goal.strangers);
+        let likely = match (&unmet.wanted, test.comparison, cause) {
+            (Operand::Value(Value::Symbol(wanted)), Comparison::Equal, Cause::NoProvider) => {
+                likely_meant(wanted, self.given_symbols(test.fact)).map(Into::into)
+            }
+            _ => None,
+        };
         Blocker {
-            unmet: Unmet::new(test, self.start, &self.goal.strangers),
+            unmet,
+            likely,
             needed_by: needed_by.map(|op| self.name(op)),
             cause,
             providers: Vec::new(),
         }
+    }
+
+    /// The symbols that the fact starts with or is set to. One can appear twice.
+    fn given_symbols(&self, fact: FactId) -> impl Iterator<Item = &str> {
+        let changes = self.task.domain.0.rules.iter().flat_map(|rule| &rule.changes);
+        let codes = changes.filter(move |change| change.fact == fact).filter_map(Change::constant);
+        codes.chain([self.start.raw(fact)]).map(|code| self.start.symbol_name(code))
     }
 
     fn bare(&self, tests: &[Test], cause: Cause) -> Vec<Blocker> {

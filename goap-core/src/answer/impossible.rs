@@ -25,6 +25,9 @@ pub struct Blocker {
     pub cause: Cause,
     /// The actions that work toward it.
     pub providers: Vec<String>,
+    /// The symbol that was probably meant, where no action gives the one that is wanted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub likely: Option<String>,
 }
 
 /// Why a [`Blocker`] stays unmet.
@@ -81,7 +84,10 @@ impl fmt::Display for Blocker {
         let quoted: Vec<_> = self.providers.iter().map(|action| format!("`{action}`")).collect();
         let (unmet, providers) = (&self.unmet, listed(&quoted));
         match self.cause {
-            Cause::NoProvider => write!(f, "{who} needs {unmet}, which no action gives"),
+            Cause::NoProvider => {
+                write!(f, "{who} needs {unmet}, which no action gives")?;
+                self.likely.iter().try_for_each(|likely| write!(f, " (did you mean `{likely}`?)"))
+            }
             Cause::ProvidersOff => {
                 write!(f, "{who} needs {unmet} from {providers}, switched off or vetoed")
             }

@@ -175,7 +175,7 @@ pub struct Effect {
     pub(crate) when: Condition,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Verb {
     Set,
     Add,

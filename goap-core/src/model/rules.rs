@@ -73,7 +73,7 @@ impl Test {
 }
 
 /// Holds when all its tests do, and one alternative in each of its choices.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Formula {
     pub tests: Vec<Test>,
     pub choices: Vec<Vec<Formula>>,
@@ -116,7 +116,7 @@ impl Formula {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Change {
     pub fact: FactId,
     pub verb: Verb,

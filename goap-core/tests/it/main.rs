@@ -5,6 +5,7 @@ mod answers;
 mod checker;
 mod costs;
 mod errors;
+mod lint;
 mod long;
 mod model;
 mod numbers;
