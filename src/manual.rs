@@ -32,6 +32,7 @@ pages! {
     #[cfg(feature = "tasks")]
     tasks: "docs/tasks.md",
     cli: "docs/cli.md",
+    report: "docs/report.md",
     protocol: "docs/protocol.md",
     performance: "docs/performance.md",
 }

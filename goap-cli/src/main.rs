@@ -4,13 +4,16 @@
 mod ask;
 mod bench;
 mod change;
+mod check;
 mod error;
 mod files;
+mod graph;
 mod learned;
 mod limits;
 mod memory;
 mod order;
 mod output;
+mod page;
 mod plan;
 mod planning;
 mod report;
@@ -45,6 +48,12 @@ enum Command {
     Serve(serve::Args),
     /// Show, import, export, merge or prune a memory file
     Memory(memory::Args),
+    /// Find modelling slips in a problem
+    Check(check::Args),
+    /// Draw a domain or a plan as SVG, DOT or Mermaid
+    Graph(graph::Args),
+    /// Turn a log of an agent's decisions into a page
+    Report(page::Args),
     /// Print the JSON Schema of problem files
     Schema,
 }
@@ -60,6 +69,9 @@ impl Command {
             Self::Bench(args) => bench::run(&args),
             Self::Serve(args) => serve::run(&args),
             Self::Memory(args) => memory::run(&args),
+            Self::Check(args) => check::run(&args),
+            Self::Graph(args) => graph::run(&args),
+            Self::Report(args) => page::run(&args),
             Self::Schema => {
                 output::text(format_args!("{:#}", goap_formats::schema()))?;
                 Ok(Exit::Success)

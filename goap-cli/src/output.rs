@@ -75,6 +75,11 @@ pub fn error(error: &Error, as_json: bool) {
         Error::Load(error) => error.annotated(true),
         _ => format!("error: {}", printable(&error.to_string())),
     };
+    aside(&message);
+}
+
+/// Prints a line on standard error.
+pub fn aside(message: &str) {
     // There is nowhere left to report a failure to report.
     _ = writeln!(anstream::stderr(), "{message}");
 }

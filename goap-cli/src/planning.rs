@@ -9,7 +9,7 @@ use goap_formats::Problem;
 use crate::{
     error::Error,
     limits::SearchLimits,
-    report::{Outcome, Report},
+    report::{Outcome, Report, Solved},
     watch::Watch,
 };
 
@@ -42,8 +42,12 @@ pub fn plan<'a>(
 /// Adds the partial order of the plan, if there is one.
 pub fn add_order(report: &mut Report<'_>, start: &State) -> Result<(), Error> {
     if let Outcome::Solved(plan) = &mut report.outcome {
-        let steps = plan.steps.iter().map(|name| start.domain().action(name).map(ActionRef::id));
-        plan.order = Some(PartialOrder::new(start, steps.collect::<Result<Vec<_>, _>>()?)?.into());
+        plan.order = Some(order(plan, start)?.into());
     }
     Ok(())
+}
+
+pub fn order(plan: &Solved<'_>, start: &State) -> Result<PartialOrder, Error> {
+    let steps = plan.steps.iter().map(|name| start.domain().action(name).map(ActionRef::id));
+    Ok(PartialOrder::new(start, steps.collect::<Result<Vec<_>, _>>()?)?)
 }

@@ -71,6 +71,8 @@ pub struct Blocker {
     cause: Cause,
     needed_by: Option<String>,
     providers: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    likely: Option<String>,
 }
 
 /// An operand, spelt as in a problem file.
@@ -127,13 +129,14 @@ impl From<StepCost> for Layers {
 }
 
 impl From<goap_core::Blocker> for Blocker {
-    fn from(goap_core::Blocker { unmet, needed_by, cause, providers }: goap_core::Blocker) -> Self {
+    fn from(blocker: goap_core::Blocker) -> Self {
+        let goap_core::Blocker { unmet, needed_by, cause, providers, likely } = blocker;
         let wanted = match unmet.wanted {
             Operand::Value(value) => Wanted::Value(value),
             Operand::Fact(fact) => Wanted::Fact { fact },
         };
         let (fact, comparison, actual) = (unmet.fact, unmet.comparison, unmet.actual);
-        Self { fact, comparison, wanted, actual, cause, needed_by, providers }
+        Self { fact, comparison, wanted, actual, cause, needed_by, providers, likely }
     }
 }
 

@@ -14,6 +14,7 @@
 
 mod conduct;
 mod error;
+mod events;
 mod file;
 mod goals;
 pub mod json;
@@ -26,6 +27,7 @@ mod states;
 mod syntax;
 
 pub use error::{LoadError, Position};
+pub use events::load_events;
 pub use file::schema;
 pub use goals::{GoalsError, WrittenCondition, WrittenGoals};
 pub use problem::{Draft, Problem, Sections};

@@ -1,6 +1,8 @@
 use std::{fmt::Display, fs::File, io::Read, ops::Range, path::Path};
 
-use crate::LoadError;
+use serde::Deserialize;
+
+use crate::{LoadError, json};
 
 /// The size of the largest file that is read: 64 MiB.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
@@ -38,6 +40,14 @@ impl Source {
 
     pub fn error(&self, message: impl Display, span: Option<Range<usize>>) -> LoadError {
         LoadError::new(&self.name, message).at(&self.text, span)
+    }
+
+    /// Reads the JSON on one line of the text.
+    pub fn json_line<'a, T: Deserialize<'a>>(&self, line: &'a str) -> Result<T, LoadError> {
+        json::from_str(line).map_err(|error| {
+            let start = self.span_of(line).start;
+            self.error(&error, Some(start + error.span.start..start + error.span.end))
+        })
     }
 
     /// The bytes that a slice of the text covers.

@@ -6,7 +6,6 @@ use serde::Deserialize;
 use crate::{
     LoadError,
     file::{Scalar, Table},
-    json,
     mistake::Mistake,
     source::Source,
     syntax::find_in_json,
@@ -55,10 +54,7 @@ pub(crate) fn load_lines<T>(
 ) -> Result<Vec<T>, LoadError> {
     let source = Source::read(path)?;
     let read = |line: &str| {
-        let facts: Facts = json::from_str(line).map_err(|error| {
-            let start = source.span_of(line).start;
-            source.error(&error, Some(start + error.span.start..start + error.span.end))
-        })?;
+        let facts: Facts = source.json_line(line)?;
         take(facts).map_err(|mistake| {
             let found = find_in_json(&source, line, &mistake.path);
             source.error(&mistake.message, found.map(|found| found.span(&mistake)))

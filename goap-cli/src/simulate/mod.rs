@@ -12,6 +12,7 @@ use crate::{
     error::Error,
     files::Files,
     output::{self, Exit, printable},
+    page::{self, Page},
 };
 
 #[derive(clap::Args)]
@@ -30,6 +31,9 @@ pub struct Args {
     /// Show every agent and every figure, with intervals and tests
     #[arg(long)]
     details: bool,
+    /// Also write a page with charts, plans and one episode explained
+    #[arg(long, value_name = "OUT.html")]
+    report: Option<Page>,
     /// Print one JSON object, errors included
     #[arg(long)]
     json: bool,
@@ -37,11 +41,15 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
     let results = simulate(args)?;
+    if let Some(out) = &args.report {
+        out.write(&goap_report::simulation_page(&page::title(&args.files.file), &results))?;
+    }
     if args.json {
         output::json(&results)?;
     } else {
         let details = if args.details { Details(&results).to_string() } else { String::new() };
         output::text(printable(format!("{}{details}", Overview(&results)).trim_end()))?;
+        args.report.iter().try_for_each(Page::announce)?;
     }
     Ok(Exit::Success)
 }

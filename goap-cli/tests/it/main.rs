@@ -4,6 +4,7 @@ mod agents;
 #[cfg(feature = "llm")]
 mod ask;
 mod bench;
+mod insight;
 mod manual;
 mod memory;
 mod pddl;

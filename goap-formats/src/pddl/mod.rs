@@ -75,6 +75,11 @@ impl Task {
         &self.0.notes
     }
 
+    /// The names of the domain's actions, without arguments.
+    pub fn action_names(&self) -> impl Iterator<Item = &str> {
+        self.0.lifted.schemas.keys().map(String::as_str)
+    }
+
     /// Grounds the task from its `:init`.
     ///
     /// # Errors
