@@ -63,7 +63,10 @@ impl Belief {
 
     #[inline]
     pub fn age(&mut self) {
-        self.marks[1] = 0;
+        // A needless write would have the cache put every idle agent back into memory.
+        if self.marks[1] != 0 {
+            self.marks[1] = 0;
+        }
         self.more_marks.iter_mut().for_each(|[_, lately]| *lately = 0);
     }
 
@@ -75,7 +78,12 @@ impl Belief {
         into: &mut Context,
     ) {
         into.clear();
+        // Both are in order of name, and a context is filled fastest that way.
+        let mut host = host.peekable();
         for (fact, name) in facts {
+            while let Some((earlier, feature)) = host.next_if(|(own, _)| *own < name) {
+                into.set(earlier, feature);
+            }
             match self.state.get(*fact) {
                 Ok(Value::Flag(flag)) => into.set(name, flag),
                 Ok(Value::Number(number)) => into.set(name, number),
@@ -83,7 +91,7 @@ impl Belief {
                 _ => {}
             }
         }
-        host.for_each(|(name, feature)| into.set(name, feature.clone()));
+        host.for_each(|(name, feature)| into.set(name, feature));
     }
 }
 

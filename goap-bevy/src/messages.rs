@@ -44,7 +44,8 @@ impl Directive {
     }
 }
 
-/// What a brain saw or decided, with its reason and numbers.
+/// What a brain saw or decided, with its reason and numbers. It exists only in an app whose plugin
+/// is [`explaining`](crate::GoapPlugin::explaining).
 #[derive(Message, Clone, Debug)]
 pub struct Explained {
     /// The brain's entity.

@@ -31,17 +31,23 @@ pub enum GoapSystems {
 pub struct GoapPlugin {
     schedule: InternedScheduleLabel,
     counts_ticks: bool,
+    explains: bool,
 }
 
 impl GoapPlugin {
     /// Puts the [`GoapSystems`] in this schedule, such as `FixedUpdate`.
     pub fn in_schedule(schedule: impl ScheduleLabel) -> Self {
-        Self { schedule: schedule.intern(), counts_ticks: false }
+        Self { schedule: schedule.intern(), counts_ticks: false, explains: false }
     }
 
     /// Has the [`Clock`] count runs of the schedule. A tick stands for a second in every setting.
     pub fn counting_ticks(self) -> Self {
         Self { counts_ticks: true, ..self }
+    }
+
+    /// Sends [`Explained`] messages too. There are about two for each step of each brain.
+    pub fn explaining(self) -> Self {
+        Self { explains: true, ..self }
     }
 }
 
@@ -58,6 +64,9 @@ impl Plugin for GoapPlugin {
             let delta = time.filter(|_| !counts_ticks).map(|time| time.delta());
             clock.0 = clock.0 + delta.unwrap_or(Duration::from_secs(1));
         };
+        if self.explains {
+            app.add_message::<Explained>();
+        }
         let sets = (GoapSystems::Sense, GoapSystems::Think, GoapSystems::Act);
         app.init_resource::<Bindings>()
             .init_resource::<Clock>()
@@ -65,7 +74,6 @@ impl Plugin for GoapPlugin {
             .init_resource::<FrameBudget>()
             .init_resource::<SharedMemory>()
             .add_message::<Decided>()
-            .add_message::<Explained>()
             .add_observer(forget)
             .add_observer(wake)
             .configure_sets(self.schedule, sets.chain())

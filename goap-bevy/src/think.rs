@@ -51,7 +51,7 @@ pub fn think(
     mut shared: ResMut<SharedMemory>,
     (clock, budget): (Res<Clock>, Res<FrameBudget>),
     mut outbox: Outbox,
-    mut explained: MessageWriter<Explained>,
+    mut explained: Option<ResMut<Messages<Explained>>>,
 ) {
     let began = Instant::now();
     let elapsed = || began.elapsed();
@@ -83,6 +83,8 @@ pub fn think(
         if let Some(directive) = directive {
             outbox.send(entity, directive);
         }
-        explained.write_batch(frame.drain_events().map(|event| Explained { entity, event }));
+        if let Some(messages) = &mut explained {
+            messages.write_batch(frame.drain_events().map(|event| Explained { entity, event }));
+        }
     }
 }

@@ -1,18 +1,25 @@
 //! What a scheduler asks of an agent.
 
 use goap_cbr::Name;
-use ordered_float::OrderedFloat;
 
 use crate::{
     Agent,
     aim::{Pursuit, Standing},
 };
 
-/// Whether an emergency is among the aims that an agent has yet to meet, and their top priority.
+/// That of the most pressing aim that an agent has yet to meet: the bits of its priority, which
+/// order as a positive number does, and in place of the sign whether it is an emergency.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Urgency {
-    pub is_emergency: bool,
-    pub priority: OrderedFloat<f64>,
+pub struct Urgency(pub u64);
+
+impl Urgency {
+    fn of(pursuit: &Pursuit) -> Self {
+        Self(u64::from(pursuit.aim.spec.emergency) << 63 | pursuit.priority.to_bits())
+    }
+
+    pub fn is_emergency(self) -> bool {
+        self.0 >> 63 == 1
+    }
 }
 
 impl Agent {
@@ -22,11 +29,7 @@ impl Agent {
                 && pursuit.priority > 0.0
                 && !pursuit.aim.goal.is_met(self.state())
         };
-        let urgency = |pursuit: &Pursuit| Urgency {
-            is_emergency: pursuit.aim.spec.emergency,
-            priority: pursuit.priority.into(),
-        };
-        self.mind.pursuits.iter().filter(is_wanted).map(urgency).max().unwrap_or_default()
+        self.mind.pursuits.iter().filter(is_wanted).map(Urgency::of).max().unwrap_or_default()
     }
 
     /// Ages the senses as a tick would, unless they are the evidence for a report.

@@ -1,6 +1,6 @@
 //! Whose turn is next.
 
-use std::{cmp::Reverse, collections::BTreeMap, hash::Hash};
+use std::{cmp::Ordering, collections::BTreeMap, hash::Hash};
 
 use foldhash::fast::FixedState;
 use priority_queue::PriorityQueue;
@@ -20,16 +20,39 @@ enum Class {
     Emergency,
 }
 
-/// An agent's place. Tickets are unique, so the fields after that one never affect the order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
     class: Class,
     pub urgency: Urgency,
-    ticket: Reverse<u64>,
+    ticket: u64,
     /// The first frame in which it could have had a turn.
     pub since: u64,
     /// The frame in which its search first ran out of allowance.
     pub searching_since: Option<u64>,
+}
+
+impl Place {
+    /// Class, urgency and ticket as one number, which the heap compares without a branch.
+    #[inline]
+    fn rank(&self) -> u128 {
+        (self.class as u128) << 126
+            | u128::from(self.urgency.0) << 62
+            | u128::from(!self.ticket & (u64::MAX >> 2))
+    }
+}
+
+impl Ord for Place {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.rank().cmp(&other.rank())
+    }
+}
+
+impl PartialOrd for Place {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 #[derive(Debug)]
@@ -52,11 +75,11 @@ impl<K: Copy + Eq + Hash> Queue<K> {
 
     /// An agent that is queued already keeps its ticket, and moves up if it has grown more urgent.
     pub fn join(&mut self, key: K, urgency: Urgency, frame: u64) {
-        let class = if urgency.is_emergency { Class::Emergency } else { Class::Fresh };
+        let class = if urgency.is_emergency() { Class::Emergency } else { Class::Fresh };
         match self.by_urgency.get_priority(&key) {
             Some(old) if old.urgency >= urgency => {}
             // A priority that creeps up every frame does not make a long search new.
-            Some(&old) if old.urgency.is_emergency == urgency.is_emergency => {
+            Some(&old) if old.urgency.is_emergency() == urgency.is_emergency() => {
                 self.by_urgency.push(key, Place { urgency, ..old });
             }
             Some(&old) => {
@@ -78,20 +101,21 @@ impl<K: Copy + Eq + Hash> Queue<K> {
         self.by_urgency.push(key, Place { class, ticket, ..place });
     }
 
-    pub fn leave(&mut self, key: K) -> Option<Place> {
-        let (_, place) = self.by_urgency.remove(&key)?;
-        self.by_ticket.remove(&place.ticket.0);
-        if self.by_ticket.is_empty() {
-            self.turns = 0;
+    pub fn leave(&mut self, key: K) {
+        if let Some((_, place)) = self.by_urgency.remove(&key) {
+            self.hand_in(place.ticket);
         }
-        Some(place)
     }
 
     pub fn pop(&mut self) -> Option<(K, Place)> {
-        let (most_urgent, oldest) = (self.by_urgency.peek()?.0, self.by_ticket.values().next()?);
+        let (key, place) = if (self.turns + 1).is_multiple_of(FAIR_TURN) {
+            self.by_urgency.remove(self.by_ticket.first_key_value()?.1)?
+        } else {
+            self.by_urgency.pop()?
+        };
         self.turns += 1;
-        let key = *if self.turns.is_multiple_of(FAIR_TURN) { oldest } else { most_urgent };
-        Some((key, self.leave(key)?))
+        self.hand_in(place.ticket);
+        Some((key, place))
     }
 
     /// Gives back the room that a rush left behind, such as that of a level's first frame.
@@ -101,9 +125,16 @@ impl<K: Copy + Eq + Hash> Queue<K> {
         }
     }
 
-    fn issue(&mut self, key: K) -> Reverse<u64> {
+    fn hand_in(&mut self, ticket: u64) {
+        self.by_ticket.remove(&ticket);
+        if self.by_ticket.is_empty() {
+            self.turns = 0;
+        }
+    }
+
+    fn issue(&mut self, key: K) -> u64 {
         self.tickets += 1;
         self.by_ticket.insert(self.tickets, key);
-        Reverse(self.tickets)
+        self.tickets
     }
 }

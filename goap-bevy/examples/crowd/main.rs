@@ -11,8 +11,9 @@ use bevy_app::App;
 use bevy_ecs::error::Result;
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
 use clap::Parser;
-use goap_bevy::{Clock, FrameBudget, GoapPlugin, SharedMemory};
+use goap_bevy::{Clock, Crowd, FrameBudget, GoapPlugin, SharedMemory};
 use goap_kit::{enrich::Query, prelude::Context};
+use soldiers::Need;
 use tally::{Tally, p99};
 
 /// Runs a crowd of learning soldiers, and says how the budget held.
@@ -65,10 +66,12 @@ fn main() -> Result {
         "mean_frame_ms": elapsed.as_secs_f64() * 1e3 / count,
         "mean_planning_ms": tally.planning_ms.iter().sum::<f64>() / count,
         "p99_planning_ms": p99(tally.planning_ms.clone()),
-        "p99_wait_frames": p99(tally.waits()) as u64,
+        "p99_wait_frames": p99(tally.waits(&[Need::FirstPlan, Need::PlanAfterFailure])) as u64,
+        "p99_step_wait_frames": p99(tally.waits(&[Need::NextStep])) as u64,
         "plans": tally.plans,
+        "searches": world.resource::<Crowd>().0.workspace().searches(),
         "steps": tally.steps,
-        "steps_failed": tally.failures,
+        "missions_won": tally.won,
         "learned_climb_rate_dry": climb_rate(false),
         "learned_climb_rate_wet": climb_rate(true),
     });

@@ -44,9 +44,16 @@ struct Soldier {
     busy_for: u32,
 }
 
-/// A soldier has been given a mission, and needs a plan for it.
+/// A soldier has begun to wait for its brain. Only the measurements need to know.
 #[derive(Message)]
-pub struct Briefed(pub Entity);
+pub struct Wants(pub Entity, pub Need);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    FirstPlan,
+    PlanAfterFailure,
+    NextStep,
+}
 
 #[derive(Resource)]
 struct Dice(fastrand::Rng);
@@ -74,7 +81,7 @@ pub fn add_to(app: &mut App, soldiers: u32, seed: u64) -> Result {
         app.world_mut().spawn((soldier, Brain::new(&playbook)));
     }
     app.insert_resource(Dice(dice))
-        .add_message::<Briefed>()
+        .add_message::<Wants>()
         .add_systems(Update, brief.in_set(GoapSystems::Sense))
         .add_systems(Update, (begin_actions, work).chain().in_set(GoapSystems::Act));
     Ok(())
@@ -93,7 +100,7 @@ fn first_mission(dice: &mut fastrand::Rng) -> u32 {
 fn brief(
     mut soldiers: Query<(Entity, &mut Soldier, &mut Brain)>,
     mut dice: ResMut<Dice>,
-    mut briefed: MessageWriter<Briefed>,
+    mut wants: MessageWriter<Wants>,
 ) -> Result {
     for (entity, mut soldier, mut brain) in &mut soldiers {
         soldier.next_mission -= 1;
@@ -109,7 +116,7 @@ fn brief(
         }
         brain.restart(&state)?;
         brain.set_feature("rain", soldier.in_rain);
-        briefed.write(Briefed(entity));
+        wants.write(Wants(entity, Need::FirstPlan));
     }
     Ok(())
 }
@@ -129,12 +136,19 @@ fn begin_actions(
     }
 }
 
-fn work(mut soldiers: Query<(&mut Soldier, &mut Brain)>, mut dice: ResMut<Dice>) -> Result {
-    for (mut soldier, mut brain) in soldiers.iter_mut().filter(|(it, _)| it.busy_for > 0) {
+fn work(
+    mut soldiers: Query<(Entity, &mut Soldier, &mut Brain)>,
+    mut dice: ResMut<Dice>,
+    mut wants: MessageWriter<Wants>,
+) -> Result {
+    for (entity, mut soldier, mut brain) in soldiers.iter_mut().filter(|it| it.1.busy_for > 0) {
         soldier.busy_for -= 1;
         if soldier.busy_for == 0 {
             let slips = soldier.in_rain && brain.action().is_some_and(|it| it.name() == "climb");
-            brain.report(dice.0.f64() < if slips { 0.1 } else { 0.95 })?;
+            let worked = dice.0.f64() < if slips { 0.1 } else { 0.95 };
+            brain.report(worked)?;
+            wants
+                .write(Wants(entity, if worked { Need::NextStep } else { Need::PlanAfterFailure }));
         }
     }
     Ok(())

@@ -4,10 +4,10 @@ use std::time::Instant;
 
 use bevy_app::prelude::*;
 use bevy_ecs::{entity::EntityHashMap, prelude::*};
-use goap_bevy::{Explained, GoapSystems};
-use goap_kit::agent::{Decision, Reason};
+use goap_bevy::{Decided, Directive, GoapSystems};
+use goap_kit::agent::Ending;
 
-use crate::soldiers::Briefed;
+use crate::soldiers::{Need, Wants};
 
 #[derive(Resource, Default)]
 pub struct Tally {
@@ -15,20 +15,28 @@ pub struct Tally {
     thinking_since: Option<Instant>,
     /// For each frame, all of `GoapSystems::Think`.
     pub planning_ms: Vec<f64>,
-    /// The frame since which each soldier without a plan has wanted one.
-    wanting: EntityHashMap<u32>,
-    waits: Vec<f64>,
-    /// First plans that a search found.
+    /// What each waiting soldier needs, and since which frame.
+    waiting: EntityHashMap<(Need, u32)>,
+    /// In frames.
+    waits: Vec<(Need, u32)>,
+    /// The missions that got a plan.
     pub plans: u64,
     pub steps: u64,
-    pub failures: u64,
+    pub won: u64,
 }
 
 impl Tally {
-    /// In frames. Those who still wait count with their wait so far.
-    pub fn waits(&self) -> Vec<f64> {
-        let unserved = self.wanting.values().map(|since| f64::from(self.frame - since));
-        self.waits.iter().copied().chain(unserved).collect()
+    /// Those who still wait count with their wait so far.
+    pub fn waits(&self, needs: &[Need]) -> Vec<f64> {
+        let unserved = self.waiting.values().map(|&(need, since)| (need, self.frame - since));
+        let all = self.waits.iter().copied().chain(unserved);
+        all.filter(|(need, _)| needs.contains(need)).map(|(_, frames)| frames.into()).collect()
+    }
+
+    fn end_wait(&mut self, soldier: Entity) -> Option<Need> {
+        let (need, since) = self.waiting.remove(&soldier)?;
+        self.waits.push((need, self.frame - since));
+        Some(need)
     }
 }
 
@@ -41,28 +49,25 @@ pub fn add_to(app: &mut App) {
 
 fn count(
     mut tally: ResMut<Tally>,
-    mut briefings: MessageReader<Briefed>,
-    mut explanations: MessageReader<Explained>,
+    mut wants: MessageReader<Wants>,
+    mut decisions: MessageReader<Decided>,
 ) {
     let tally = &mut *tally;
     tally.planning_ms.extend(tally.thinking_since.map(|since| since.elapsed().as_secs_f64() * 1e3));
-    for Briefed(entity) in briefings.read() {
-        tally.wanting.entry(*entity).or_insert(tally.frame);
-    }
-    for Explained { entity, event } in explanations.read() {
-        match event.decision {
-            Decision::Plan => {
-                tally.plans += u64::from(event.reason == Reason::CheapestPlan);
-                let since = tally.wanting.remove(entity);
-                tally.waits.extend(since.map(|since| f64::from(tally.frame - since)));
-            }
-            Decision::Observe => {
-                let worked = event.figures.outcome.and_then(goap_kit::cbr::Outcome::succeeded);
-                tally.steps += 1;
-                tally.failures += u64::from(worked == Some(false));
-            }
-            _ => {}
+    for &Wants(soldier, need) in wants.read() {
+        // A new mission ends a wait for a step, but one who still has no plan goes on waiting.
+        if tally.waiting.get(&soldier).is_some_and(|wait| wait.0 == Need::NextStep) {
+            tally.end_wait(soldier);
         }
+        tally.waiting.entry(soldier).or_insert((need, tally.frame)).0 = need;
+    }
+    for Decided { entity, directive } in decisions.read() {
+        match directive {
+            Directive::Start(_) => tally.steps += 1,
+            Directive::Ended(mission) => tally.won += u64::from(mission.ending == Ending::Done),
+            _ => continue,
+        }
+        tally.plans += u64::from(tally.end_wait(*entity) == Some(Need::FirstPlan));
     }
     tally.frame += 1;
 }

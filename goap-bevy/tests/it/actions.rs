@@ -2,8 +2,10 @@
 
 use bevy_app::Update;
 use bevy_ecs::prelude::*;
-use goap_bevy::{Brain, FrameBudget, GoapAppExt, GoapSystems, OwnMemory, SharedMemory};
-use goap_kit::prelude::*;
+use goap_bevy::{
+    Brain, Explained, FrameBudget, GoapAppExt, GoapPlugin, GoapSystems, OwnMemory, SharedMemory,
+};
+use goap_kit::{agent::Decision, prelude::*};
 
 use crate::game::{Game, OnBridge, bridge, bridge_or_ferry};
 
@@ -87,4 +89,14 @@ fn a_risky_step_waits_for_approval() {
     assert_eq!([game.frame(), game.frame()], ["ask leap", ""]);
     game.brain(daredevil).approve().unwrap();
     assert_eq!(game.frame(), "leap");
+}
+
+#[test]
+fn decisions_are_explained_on_request() {
+    let mut game = Game::with(GoapPlugin::default().explaining());
+    let walker = game.spawn(&bridge());
+    game.frame();
+    let mut messages = game.0.world_mut().resource_mut::<Messages<Explained>>();
+    let told: Vec<_> = messages.drain().map(|it| (it.entity, it.event.decision)).collect();
+    assert_eq!(told, [(walker, Decision::Plan), (walker, Decision::Act)]);
 }
