@@ -90,7 +90,7 @@ pub(crate) fn draw(rng: &mut Pcg64, size: usize) -> Game {
     for job in skills {
         game.begin_with(job.name, Kind::Flag, true);
     }
-    for job in skills.iter().take(2) {
+    for job in skills.iter().take(rng.random_range(1..=2)) {
         game.want(&format!("{}_paid", job.name));
     }
     if rng.random() {

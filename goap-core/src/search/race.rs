@@ -193,9 +193,10 @@ impl Race {
     }
 
     fn build(&mut self) -> Stop {
+        let search_bytes = self.lanes.iter().flatten().map(|lane| lane.search.claim()).sum();
         let source = self.lanes[self.leader() as usize].as_ref().map(|lane| &lane.search.registry);
         let sample = |pick: u32| source.map_or(&[][..], |registry| registry.sample(pick));
-        self.ticks += self.builder.step(&sample);
+        self.ticks += self.builder.step(&sample, search_bytes);
         Stop::Paused
     }
 

@@ -38,6 +38,8 @@ const LARGEST: usize = 1 << 24;
 const LARGEST_SMOOTH: usize = 1 << 14;
 /// The same, while larger projections have not raised the estimates.
 const LARGEST_IDLE: usize = 1 << 18;
+/// Past this, tables grow only in proportion to the search that they serve.
+const FIRST_BYTES: usize = 48 << 20;
 
 /// Gives a state of the search for a random number.
 pub type Sampler<'a> = dyn Fn(u32) -> &'a [u64] + 'a;
@@ -123,14 +125,15 @@ impl Builder {
     }
 
     /// The most states and transitions that a new projection may have.
-    fn room(&self) -> usize {
+    fn room(&self, search_bytes: usize) -> usize {
+        let most = self.max_bytes.min(FIRST_BYTES + search_bytes / 4);
         // Building one takes three times what it keeps, and partitions need room for their tables.
-        self.largest.min(self.max_bytes.saturating_sub(self.bytes) / 32)
+        self.largest.min(most.saturating_sub(self.bytes) / 32)
     }
 
     /// Does one piece of work, and gives the ticks that it took.
-    pub fn step(&mut self, sample: &Sampler<'_>) -> u64 {
-        let room = self.room();
+    pub fn step(&mut self, sample: &Sampler<'_>, search_bytes: usize) -> u64 {
+        let room = self.room(search_bytes);
         let (factors, mut ticks) = (&self.partitions.factors, 100);
         match self.agenda.pop_front() {
             None => self.plan_generation(sample),

@@ -28,9 +28,10 @@ impl Work {
             });
         if let Some((builder, _)) = &mut long {
             while !builder.is_done() && builder.generation() < 3 {
-                builder.step(&|pick| {
-                    states.get(pick as usize % states.len().max(1)).unwrap_or(&start)
-                });
+                builder.step(
+                    &|pick| states.get(pick as usize % states.len().max(1)).unwrap_or(&start),
+                    0,
+                );
             }
         }
         let estimate = |(id, state): (u32, &Vec<u64>)| {
