@@ -134,6 +134,8 @@ pub struct RetryOdds {
     runs: u32,
     /// The runs that were given up at once, since a retry last worked or a second one was made.
     ignored: u32,
+    /// A goal has been conceded over it, and no retry has worked since.
+    pub(crate) was_given_up: bool,
 }
 
 impl RetryOdds {
@@ -143,7 +145,13 @@ impl RetryOdds {
     /// What is assumed before any retry has been seen.
     pub fn new(class: Option<FailureClass>) -> Self {
         let prior = normalised(NATURES.map(|(nature, weight)| weight * nature.fit(class)));
-        Self { evidence: normalised([1.0; NATURES.len()]), prior, runs: 0, ignored: 0 }
+        Self {
+            evidence: normalised([1.0; NATURES.len()]),
+            prior,
+            runs: 0,
+            ignored: 0,
+            was_given_up: false,
+        }
     }
 
     /// One action's evidence, judged by what other actions have shown: troubles in one world tend
@@ -213,6 +221,12 @@ impl RetryOdds {
         Self { ignored: self.ignored.saturating_add(1), ..self.recurred() }
     }
 
+    /// The odds after a goal is conceded over this action.
+    #[must_use]
+    pub(crate) fn given_up(self) -> Self {
+        Self { was_given_up: true, ..self }
+    }
+
     fn recurred(mut self) -> Self {
         let mean: f64 =
             self.evidence.iter().zip(self.prior).map(|(fit, weight)| fit * weight).sum();
@@ -230,7 +244,8 @@ impl RetryOdds {
             *weight *= if worked { chance } else { 1.0 - chance };
         }
         let ignored = if worked || failures >= 2 { 0 } else { self.ignored };
-        Self { evidence: normalised(self.evidence), ignored, ..self }
+        let was_given_up = self.was_given_up && !worked;
+        Self { evidence: normalised(self.evidence), ignored, was_given_up, ..self }
     }
 }
 

@@ -7,11 +7,15 @@ use goap_core::ActionId;
 
 use super::{Halt, Turn, search::Origin};
 use crate::{
-    Decision, Ending, Figures, Learning, Lesson, OnFailure, Reason, RetryOdds, Strategy,
+    Decision, Ending, FailureClass, Figures, Learning, Lesson, OnFailure, Reason, RetryOdds,
+    Strategy,
     aim::CompiledAim,
-    episode::{Approval, Episode, Route, Trouble},
+    episode::{Approval, Episode, Leg, Route, Trouble},
 };
 
+/// Stands for [`RetryOdds::PATIENCE`] until an action has been given up on. A short run of failures
+/// is weak evidence, and what a longer one shows is kept for later episodes.
+const FIRST_PATIENCE: f64 = 30.0;
 /// A new plan must gain more than rounding, or ties would flip to and fro.
 const GAIN: f64 = 1.0 - 1e-9;
 
@@ -181,6 +185,12 @@ impl Turn<'_> {
                     objection.map(|(reason, _)| reason).or(cause).or(bar).unwrap_or(Reason::NoPlan);
                 (figures.worth, figures.obstacle) =
                     (objection.map(|(_, worth)| worth), obstacle.and_then(|found| found.text));
+                if self.deserves_patience(episode, action)
+                    && aim.spec.value.is_none()
+                    && reason != Reason::OverBudget
+                {
+                    self.amend_odds(&trouble, RetryOdds::given_up);
+                }
                 self.concede(episode, reason, Some(action), figures);
             }
         }
@@ -189,13 +199,29 @@ impl Turn<'_> {
 
     /// Counts a failure that is not retried. The more there are, the more a retry would teach.
     fn pass_up(&mut self, trouble: &Trouble) {
-        // A risky action is never retried just to learn about it.
-        let is_safe = self.book.action(trouble.action).is_ok_and(|action| action.risk() == 0.0);
-        if trouble.failures == 1 && is_safe && self.book.settings.learning == Learning::Online {
-            let (action, class) = (self.book.play(trouble.action).name.clone(), trouble.class);
-            let odds = self.memory.lessons().retry_odds(&action, class).passed_up();
-            self.memory.learn(Lesson::Retry { action, class, odds });
+        if trouble.failures == 1 && self.may_explore(trouble.action) {
+            self.amend_odds(trouble, RetryOdds::passed_up);
         }
+    }
+
+    /// A risky action is never retried just to learn about it.
+    fn may_explore(&self, action: ActionId) -> bool {
+        self.book.settings.learning == Learning::Online
+            && self.book.action(action).is_ok_and(|action| action.risk() == 0.0)
+    }
+
+    fn amend_odds(&mut self, trouble: &Trouble, amend: fn(RetryOdds) -> RetryOdds) {
+        let (action, class) = (self.book.play(trouble.action).name.clone(), trouble.class);
+        let odds = amend(self.memory.lessons().retry_odds(&action, class));
+        self.memory.learn(Lesson::Retry { action, class, odds });
+    }
+
+    /// Whether neither the host nor an earlier episode has shown that its trouble can last.
+    fn deserves_patience(&self, episode: &Episode, action: ActionId) -> bool {
+        let class = episode.trouble(action).and_then(|trouble| trouble.class);
+        self.may_explore(action)
+            && matches!(class, None | Some(FailureClass::Transient))
+            && !self.memory.lessons().retry_odds(&self.book.play(action).name, class).was_given_up
     }
 
     /// Why the plan may not change, if it may not.
@@ -243,8 +269,11 @@ impl Turn<'_> {
         let retries = if weighs { retries } else { 0.0 };
         // Having tried a step dearer than the whole first plan shows that the goal is worth more.
         let troubled = route.0.iter().filter(|leg| episode.trouble(leg.action).is_some());
+        let is_in_doubt = |leg: &Leg| self.deserves_patience(episode, leg.action);
+        let patience =
+            if troubled.clone().all(is_in_doubt) { FIRST_PATIENCE } else { RetryOdds::PATIENCE };
         let stake = troubled.map(|leg| leg.declared).fold(episode.first_cost, f64::max);
-        let worth = aim.spec.value.unwrap_or(usual + RetryOdds::PATIENCE * stake);
+        let worth = aim.spec.value.unwrap_or(usual + patience * stake);
         let not_worth_it = (usual + retries > worth).then_some((Reason::NotWorthIt, worth));
         Self::overspends(episode, aim, route).or(not_worth_it)
     }
