@@ -31,6 +31,7 @@ pages! {
     pddl: "docs/pddl.md",
     #[cfg(feature = "tasks")]
     tasks: "docs/tasks.md",
+    simulation: "docs/simulation.md",
     cli: "docs/cli.md",
     report: "docs/report.md",
     protocol: "docs/protocol.md",

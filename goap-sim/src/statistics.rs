@@ -73,6 +73,15 @@ mod tests {
     }
 
     #[test]
+    fn welchs_test_agrees_with_numerical_integration() {
+        let one = sample(&[10.0, 12.0, 11.0, 15.0, 13.0]);
+        let test = one.against(sample(&[14.0, 18.0, 13.0, 20.0, 17.0, 19.0]), 3);
+        assert!((test.p - 3.0 * 0.010_373_17).abs() < 1e-6, "{test:?}");
+        assert!((test.cohens_d.unwrap() + 1.898_005).abs() < 1e-6, "{test:?}");
+        assert!((one.interval().high - 14.588_388).abs() < 1e-4, "{:?}", one.interval());
+    }
+
+    #[test]
     fn equal_figures_differ_for_certain_or_not_at_all() {
         let (low, high) = (sample(&[0.1; 7]), sample(&[0.3; 7]));
         assert_eq!((low.against(low, 1).p, low.against(high, 30).p), (1.0, 0.0));
