@@ -10,7 +10,7 @@ use super::record::{Family, Record, schema_of};
 use crate::{Influence, Query};
 
 /// Plans count on the rate plus this many standard deviations, so that doubt gets resolved.
-const OPTIMISM: f32 = 0.5;
+const OPTIMISM: f32 = 0.75;
 const MICROS_PER_DAY: i64 = 86_400_000_000;
 
 /// What the evidence says, before the settings turn it into a multiplier.

@@ -34,6 +34,15 @@ const MAX_SIMILAR_LEAD: f32 = 6.0;
 /// that recording does not slow down.
 const JUDGED_CASES: usize = 2048;
 
+/// The most that a retry marked by the caller counts for, after this many failures.
+fn chosen_retry_eighths(failures: u32) -> u8 {
+    match failures {
+        ..=1 => 2,
+        2..=3 => 1,
+        _ => 0,
+    }
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Adaptive {
     pub actions: IndexMap<Name, Record, FixedState>,
@@ -80,7 +89,11 @@ impl Adaptive {
             let record = &mut self.actions[index];
             let (retry, least) =
                 record.retry(attempt, situation, Last { step, at, won }, case_start);
-            let eighths = self.priors.retry_eighths(retry).max(least);
+            // A caller that counts its retries chooses them too, and has its own odds for them.
+            // What it asks here is how a first try will go, of which an outage says little.
+            let is_chosen_retry = attempt.retry.is_some_and(|failures| failures > 0);
+            let most = if is_chosen_retry { chosen_retry_eighths(retry) } else { u8::MAX };
+            let eighths = self.priors.retry_eighths(retry).max(least).min(most);
             let mut trial =
                 Trial { step, at, prior: self.priors.rate(), eighths, won, is_retry: retry > 0 };
 
@@ -97,7 +110,11 @@ impl Adaptive {
             }
             let rate =
                 record.model.learn(trial, situation, habits, similarity, &mut self.relevance);
-            self.bursts.learn(rate, record.last, trial);
+            if is_chosen_retry {
+                self.bursts.latest = self.bursts.latest.max(at);
+            } else {
+                self.bursts.learn(rate, record.last, trial);
+            }
             record.close(trial, situation, (retry, rate), &mut self.priors);
             record.costs.learn(attempt);
             self.step += 1;
