@@ -32,7 +32,7 @@ fn simulate(text: &str, seed: u64) -> Results {
 
 /// The river, with these keys in its `[simulation]`.
 fn river(episodes: u32, keys: &str) -> Results {
-    simulate(&format!("{RIVER}[simulation]\nruns = 4\nepisodes = {episodes}\n{keys}"), 1)
+    simulate(&format!("{RIVER}[simulation]\nruns = 10\nepisodes = {episodes}\n{keys}"), 1)
 }
 
 fn agent(results: &Results, name: Contender) -> &AgentResult {

@@ -49,7 +49,7 @@ fn missed_goals_have_causes() {
     let results = river(3, "odds = [{ action = 'knock', rate = 0 }]\nfaults.rate = 0");
     assert!(results.agents.iter().all(|agent| agent.success_rate == 0.0 && agent.pei == 0.0));
     let cause = &agent(&results, Contender::Static).causes[0];
-    assert_eq!((cause.reason, cause.episodes), (Some(Reason::TooManyRetries), 12));
+    assert_eq!((cause.reason, cause.episodes), (Some(Reason::TooManyRetries), 30));
     assert_eq!(cause.action.as_deref(), Some("knock"));
     assert_eq!(agent(&results, Contender::Oracle).causes[0].reason, Some(Reason::NoPlan));
 }
@@ -91,4 +91,11 @@ fn only_full_lmin_sees_the_length_of_the_oracles_plan() {
         assert_eq!(acts_alike, !is_told, "{}", open.name);
         assert_eq!(open.pei < closed.pei, open.name != Contender::Oracle, "{}", open.name);
     }
+}
+
+#[test]
+fn full_keeps_at_a_flaky_step_that_has_no_way_round() {
+    let results = river(50, "odds = [{ action = 'knock', rate = 0.3 }]\nfaults.rate = 0");
+    let reached = agent(&results, Contender::Full).success_rate;
+    assert!(reached > 0.99, "{reached}");
 }
