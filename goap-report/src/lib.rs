@@ -4,8 +4,8 @@
 //! use goap_core::{Action, Domain, fact};
 //! use goap_report::Graph;
 //!
-//! let domain = Domain::builder().fact("lit", false).action(Action::new("strike").sets("lit", true));
-//! let domain = domain.build()?;
+//! let strike = Action::new("strike").sets("lit", true);
+//! let domain = Domain::builder().fact("lit", false).action(strike).build()?;
 //! let graph = Graph::of_domain(&domain.initial_state(), &domain.goal(fact("lit"))?);
 //! assert!(graph.svg()?.contains("strike"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())

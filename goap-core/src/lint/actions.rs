@@ -51,9 +51,8 @@ impl Runnable {
                     ": its precondition contradicts itself".into(),
                 ),
                 Obstacle::Lacks(test) => {
-                    let (unmet, fact) = (Unmet::new(&test, lint.start, &[]), test.fact);
-                    let fact = lint.start.domain().fact_name(fact);
-                    let why = format!(" unless a sensor changes `{fact}`: it needs {unmet}");
+                    let unmet = Unmet::new(&test, lint.start, &[]);
+                    let why = format!(" unless sensors step in: it needs {unmet}");
                     (Slip::NeverRuns, Severity::Warning, why)
                 }
                 Obstacle::Untried => {

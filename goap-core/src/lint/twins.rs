@@ -47,7 +47,8 @@ pub fn findings(lint: &Lint<'_>, runnable: &Runnable) -> Vec<Finding> {
     pairs.sort_by_key(|(loser, _)| loser.id());
     let finding = |(loser, winner): (ActionRef<'_>, ActionRef<'_>)| {
         let message = format!(
-            "`{loser}` is only a fallback: `{winner}` has the same effects, needs no more, and costs less"
+            "`{loser}` is only a fallback: `{winner}` has the same effects, needs no more, \
+             and costs less"
         );
         let finding = Finding::new(Slip::CheaperTwin, Severity::Note, loser.name(), message);
         Finding { likely: Some(winner.name().into()), ..finding }

@@ -77,11 +77,16 @@ impl Chart {
         html! {
             svg.chart viewBox={"0 0 " (width) " " (height)} role="img" aria-label=(description) {
                 @for tick in ticks(self.y, rows) {
-                    line.grid x1=(LEFT) x2=(width - RIGHT) y1=(self.down(tick)) y2=(self.down(tick)) {}
-                    text x=(LEFT - 8.0) y=(self.down(tick)) dy="4" text-anchor="end" { (label(tick)) }
+                    line.grid x1=(LEFT) x2=(width - RIGHT) y1=(self.down(tick))
+                        y2=(self.down(tick)) {}
+                    text x=(LEFT - 8.0) y=(self.down(tick)) dy="4" text-anchor="end" {
+                        (label(tick))
+                    }
                 }
                 @for tick in ticks(self.x, columns) {
-                    text x=(self.across(tick)) y=(height - 6.0) text-anchor="middle" { (number(tick)) }
+                    text x=(self.across(tick)) y=(height - 6.0) text-anchor="middle" {
+                        (number(tick))
+                    }
                 }
                 (marks)
             }
@@ -97,7 +102,9 @@ impl Chart {
                     polygon points=(self.points(highs.chain(lows))) {}
                 }
                 polyline points=(self.points(samples.iter().map(|sample| (sample.x, sample.y)))) {}
-                @if let [only] = samples { circle cx=(self.across(only.x)) cy=(self.down(only.y)) r="4" {} }
+                @if let [only] = samples {
+                    circle cx=(self.across(only.x)) cy=(self.down(only.y)) r="4" {}
+                }
             }
         }
     }
@@ -107,7 +114,8 @@ impl Chart {
         let (x, is_late) = (self.across(x), share(x, self.x) > 0.6);
         html! {
             line.moment x1=(x) x2=(x) y1="4" y2=(self.size.1 - BOTTOM) {}
-            text x=(x) y="12" dx=(if is_late { -5 } else { 5 }) text-anchor=[is_late.then_some("end")] { (words) }
+            text x=(x) y="12" dx=(if is_late { -5 } else { 5 })
+                text-anchor=[is_late.then_some("end")] { (words) }
         }
     }
 

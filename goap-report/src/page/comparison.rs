@@ -12,8 +12,10 @@ pub fn ablation(results: &Results) -> Markup {
     let reach = ends.map(f64::abs).fold(f64::MIN_POSITIVE, f64::max);
     html! {
         p {
-            "Each row sets an agent against one that lacks something. A bar to the left of the line "
-            "means cheaper episodes; its whisker is the 95% interval. Verdicts rest on Welch's t-test "
+            "Each row sets an agent against one that lacks "
+            "something. A bar to the left of the line "
+            "means cheaper episodes; its whisker is the 95% "
+            "interval. Verdicts rest on Welch's t-test "
             "over independent runs, with Bonferroni's correction, and go by goals reached, "
             "then cost, then FRR. Bold figures have p below 0.05, and d is Cohen's."
         }
@@ -90,7 +92,10 @@ pub fn agents(results: &Results) -> Markup {
             tbody { @for agent in &results.agents { (figures(agent)) } }
         } }
         @if let Some(gap) = results.estimation_gap {
-            p { "The estimation gap, or what knowing the best plan's length adds to FRR, is " (number(gap)) "." }
+            p {
+                "The estimation gap, or what knowing the best plan's length adds to FRR, is "
+                (number(gap)) "."
+            }
         }
     }
 }
@@ -108,7 +113,11 @@ fn figures(agent: &AgentResult) -> Markup {
         tr.ours[agent.name == Contender::Full] {
             th {
                 (key(agent.name.name(), agent.name.name()))
-                small { (agent.name.description()) @if let Some(tuning) = &agent.tuning { " (" (short(tuning)) ")" } }
+                small {
+                    (agent.name.description()) @if let Some(tuning) = &agent.tuning {
+                        " (" (short(tuning)) ")"
+                    }
+                }
             }
             (cell("success_rate", Some(agent.success_rate), percent))
             (cell("mean_cost", Some(agent.mean_cost), number))

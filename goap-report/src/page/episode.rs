@@ -40,15 +40,21 @@ pub fn story(events: &[Event], threshold: Option<f64>, fault: Option<&Fault>) ->
         .scroll { (chart(&timed, threshold, fault)) }
         ol.story {
             @for (place, chapter) in (1..).zip(chapters) {
-                @let attempts: Vec<_> = chapter.iter().filter(|(_, it)| it.decision == Decision::Observe).collect();
-                @if !attempts.is_empty() { li.attempts { @for (_, event) in attempts { (attempt(event)) } } }
+                @let attempts: Vec<_> =
+                    chapter.iter().filter(|(_, it)| it.decision == Decision::Observe).collect();
+                @if !attempts.is_empty() {
+                    li.attempts { @for (_, event) in attempts { (attempt(event)) } }
+                }
                 @if let Some((_, event)) = chapter.last().filter(|(_, event)| is_decision(event)) {
                     (decision(place, event))
                 }
             }
         }
         @if timed.len() < events.len() {
-            p { "The episode goes on for " (counted((events.len() - timed.len()) as u64, "more event")) "." }
+            p {
+                "The episode goes on for "
+                (counted((events.len() - timed.len()) as u64, "more event")) "."
+            }
         }
     }
 }
@@ -91,12 +97,16 @@ fn chart(timed: &[Timed<'_>], threshold: Option<f64>, fault: Option<&Fault>) -> 
         (chart.line("full", &line))
         @for it in timed {
             @if let Some(worked) = worked(it.1) {
-                circle class=(if worked { "point full" } else { "point failed" }) r=(if worked { 3 } else { 5 })
-                    cx=(chart.across(place(it))) cy=(chart.down(it.1.pei)) { title { (action(it.1)) } }
+                circle class=(if worked { "point full" } else { "point failed" })
+                    r=(if worked { 3 } else { 5 })
+                    cx=(chart.across(place(it))) cy=(chart.down(it.1.pei)) {
+                        title { (action(it.1)) }
+                    }
             }
         }
         @for (count, it) in (1..).zip(timed.iter().filter(|(_, event)| is_decision(event))) {
-            @let (x, y, (class, words)) = (chart.across(place(it)), chart.down(it.1.pei), headline(it.1));
+            @let (x, y, (class, words)) =
+                (chart.across(place(it)), chart.down(it.1.pei), headline(it.1));
             a class={"badge " (class)} href={"#decision-" (count)} {
                 title { (words) ": " (it.1.reason) }
                 circle cx=(x) cy=(y) r="10" {}
@@ -140,14 +150,21 @@ fn decision(place: u32, event: &Event) -> Markup {
         li id={"decision-" (place)} class={"decision " (class)} {
             span.count { (place) }
             p {
-                b { (words) } @if event.reason != Reason::GoalMet { ", because " (event.reason) } "."
+                b { (words) } @if event.reason != Reason::GoalMet { ", because " (event.reason) }
+                    "."
                 @if let Some(obstacle) = &figures.obstacle { " " (cut(obstacle, 300)) }
             }
-            p.numbers { @for (name, value) in numbers { @if let Some(value) = value { span { (name) " " b { (value) } } } } }
+            p.numbers {
+                @for (name, value) in numbers {
+                    @if let Some(value) = value { span { (name) " " b { (value) } } }
+                }
+            }
             @if !figures.steps.is_empty() {
                 p.steps {
                     @for step in figures.steps.iter().take(MAX_STEPS) { code { (short(step)) } " " }
-                    @if figures.steps.len() > MAX_STEPS { "and " (figures.steps.len() - MAX_STEPS) " more" }
+                    @if figures.steps.len() > MAX_STEPS {
+                        "and " (figures.steps.len() - MAX_STEPS) " more"
+                    }
                 }
             }
         }

@@ -71,12 +71,29 @@ fn summary(episodes: &[Episode]) -> Markup {
     let failures = outcomes.iter().filter(|&&worked| !worked).count();
     let total = |decision| episodes.iter().map(|it| it.count(decision)).sum::<usize>();
     html! {
-        p { (counted(episodes.len() as u64, "episode")) " of a real run. The true odds are unknown, so there is no oracle to compare with." }
+        p {
+            (counted(episodes.len() as u64, "episode"))
+            " of a real run. The true odds are unknown, so there is no oracle to compare with."
+        }
         .cards {
-            (card(&percent(done.len() as f64 / episodes.len() as f64), "of episodes reached their goal"))
-            @if !done.is_empty() { (card(&number(done.iter().sum::<f64>() / done.len() as f64), "was the mean cost of those")) }
-            (card(&failures.to_string(), &format!("of {} failed", counted(outcomes.len() as u64, "attempt"))))
-            (card(&total(Decision::Refine).to_string(), &format!("decisions changed the plan, and {} kept it", total(Decision::Persist))))
+            (card(
+                &percent(done.len() as f64 / episodes.len() as f64),
+                "of episodes reached their goal",
+            ))
+            @if !done.is_empty() {
+                (card(
+                    &number(done.iter().sum::<f64>() / done.len() as f64),
+                    "was the mean cost of those",
+                ))
+            }
+            (card(
+                &failures.to_string(),
+                &format!("of {} failed", counted(outcomes.len() as u64, "attempt")),
+            ))
+            (card(
+                &total(Decision::Refine).to_string(),
+                &format!("decisions changed the plan, and {} kept it", total(Decision::Persist)),
+            ))
         }
     }
 }
@@ -94,9 +111,16 @@ fn curves(episodes: &[Episode]) -> Markup {
     let chart = Chart { size: (960.0, 300.0), x: extent(paid.iter().map(|sample| sample.x)), y };
     let marks = html! { (chart.line("oracle", &expected)) (chart.line("full", &paid)) };
     html! {
-        @if paid.is_empty() { p { "No episode reached its goal, so there are no costs to compare." } } @else {
-            p { "What it cost to reach a goal, by episode. The two lines meet as the agent learns what to expect." }
-            .legend { (key("full", "what it paid")) (key("oracle", "what its first plan expected")) }
+        @if paid.is_empty() {
+            p { "No episode reached its goal, so there are no costs to compare." }
+        } @else {
+            p {
+                "What it cost to reach a goal, by episode. The two lines "
+                "meet as the agent learns what to expect."
+            }
+            .legend {
+                (key("full", "what it paid")) (key("oracle", "what its first plan expected"))
+            }
             .scroll { (chart.draw("Cost by episode", number, &marks)) }
         }
     }
@@ -109,7 +133,10 @@ fn plans(episodes: &[Episode], shown: &Episode) -> Option<Markup> {
     let last = plans.next_back().map_or(first, |plan| &plan.figures);
     let columns = [(("before", "The first"), first), (("after", "The latest"), last)];
     Some(html! {
-        p { "Opening plans for " code { (short(goal)) } ", each from the state that its episode began in." }
+        p {
+            "Opening plans for " code { (short(goal)) }
+            ", each from the state that its episode began in."
+        }
         .legend { (key("done dot", "not in the first plan")) }
         .plans { @for (names, plan) in columns {
             @let steps = plan.steps.iter().enumerate().map(|(place, step)| {
@@ -117,7 +144,11 @@ fn plans(episodes: &[Episode], shown: &Episode) -> Option<Markup> {
                 let node = Node { label: step.to_string(), caption: String::new(), look };
                 (node, Vec::from_iter(place.checked_sub(1)))
             });
-            (parts::plan(names, &plan.plan_cost.map(|it| format!("expected to cost {}", number(it))).unwrap_or_default(), steps))
+            (parts::plan(
+                names,
+                &plan.plan_cost.map(|it| format!("expected to cost {}", number(it))).unwrap_or_default(),
+                steps,
+            ))
         } }
     })
 }
@@ -125,7 +156,9 @@ fn plans(episodes: &[Episode], shown: &Episode) -> Option<Markup> {
 fn story(place: usize, shown: &Episode) -> Markup {
     html! {
         p {
-            "Episode " (place) @if !shown.agent.is_empty() { ", by " code { (short(&shown.agent)) } }
+            "Episode " (place) @if !shown.agent.is_empty() {
+                ", by " code { (short(&shown.agent)) }
+            }
             ", for " code { (short(&shown.events[0].goal)) } ". It cost " (number(shown.cost()))
             @if shown.ending().is_none() { ", and the log does not have its end" } "."
         }
@@ -164,8 +197,15 @@ fn rates(episodes: &[Episode]) -> Markup {
         })
         .collect();
     html! {
-        p { "How likely each action was thought to work as it began, by episode. Those that failed most come first." }
-        (parts::rates(&rates, extent([1.0, episodes.len() as f64].into_iter()), ("static", "the share that worked")))
+        p {
+            "How likely each action was thought to work as it began, by "
+            "episode. Those that failed most come first."
+        }
+        (parts::rates(
+            &rates,
+            extent([1.0, episodes.len() as f64].into_iter()),
+            ("static", "the share that worked"),
+        ))
     }
 }
 
@@ -180,7 +220,11 @@ fn causes(episodes: &[Episode]) -> Markup {
     html! {
         @if causes.is_empty() { p { "Every episode reached its goal." } } @else {
             ul { @for (&(reason, action), &count) in causes.iter().take(MAX_CAUSES) {
-                (parts::cause(count, &reason.map_or("the log does not have the end".into(), |it| it.to_string()), action))
+                (parts::cause(
+                    count,
+                    &reason.map_or("the log does not have the end".into(), |it| it.to_string()),
+                    action,
+                ))
             } }
         }
     }

@@ -30,11 +30,13 @@ const GLOSSARY: [(&str, &str); 5] = [
     ("Oracle", "In a simulation, an agent that plans on the true odds: the mark to aim for."),
     (
         "PEI",
-        "Planning efficiency, from 0 to 1: what the plan should have taken, over what it is taking.",
+        "Planning efficiency, from 0 to 1: what the plan should have taken, over what it is \
+         taking.",
     ),
     (
         "FRR",
-        "Failure resilience: 1 if each fault was made up within two steps, 0.5 if later, and 0 if the goal was missed.",
+        "Failure resilience: 1 if each fault was made up within two steps, 0.5 if later, and 0 \
+         if the goal was missed.",
     ),
     ("TI", "Traceability, from 1 to 5: how often steps had the effects that the plan predicted."),
 ];
@@ -47,7 +49,8 @@ fn page(title: &str, summary: &Markup, sections: &[Section]) -> String {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                meta http-equiv="Content-Security-Policy"
+                    content="default-src 'none'; style-src 'unsafe-inline'";
                 title { (title) " · goap report" }
                 style { (PreEscaped(include_str!("style.css"))) }
             }
@@ -55,9 +58,12 @@ fn page(title: &str, summary: &Markup, sections: &[Section]) -> String {
                 header { h1 { (title) } (summary) }
                 nav { @for section in sections { a href={"#" (section.id)} { (section.heading) } } }
                 main {
-                    @for Section { id, heading, body } in sections { section id=(id) { h2 { (heading) } (body) } }
+                    @for Section { id, heading, body } in sections
+                        { section id=(id) { h2 { (heading) } (body) } }
                 }
-                footer { dl { @for (term, meaning) in GLOSSARY { dt { (term) } dd { (meaning) } } } }
+                footer {
+                    dl { @for (term, meaning) in GLOSSARY { dt { (term) } dd { (meaning) } } }
+                }
             }
         }
     };

@@ -61,7 +61,9 @@ pub fn rates(rates: &[Rate<'_>], episodes: (f64, f64), actual: (&str, &str)) -> 
                     h3 { code { (short(rate.action)) } }
                     p {
                         "Failed " (rate.failures) " of " (rate.attempts) "."
-                        @if let Some(last) = rate.learned.last() { " Last believed: " (percent(last.y)) "." }
+                        @if let Some(last) = rate.learned.last() {
+                            " Last believed: " (percent(last.y)) "."
+                        }
                     }
                 }
                 (chart.draw("Success rate by episode", percent, &marks))

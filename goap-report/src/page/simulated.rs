@@ -47,12 +47,20 @@ fn summary(results: &Results) -> Markup {
         p {
             (counted(results.runs, "run")) " of " (counted(results.episodes, "episode"))
             " for each agent, from seed " (results.seed) ". Only the oracle sees the true odds"
-            @if results.default_odds { ", which were drawn from the seed, as the problem gives none" } "."
+            @if results.default_odds {
+                ", which were drawn from the seed, as the problem gives none"
+            } "."
         }
         @if let [Some(full), Some(blind), Some(oracle)] = agents {
             .cards {
-                (card(&percent(full.success_rate), &format!("of episodes reach the goal; the oracle reaches {}", percent(oracle.success_rate))))
-                (card(&number(full.final_cost), &format!("is an episode's cost once it has learned, from episode {}", results.final_from + 1)))
+                (card(
+                    &percent(full.success_rate),
+                    &format!("of episodes reach the goal; the oracle reaches {}", percent(oracle.success_rate)),
+                ))
+                (card(
+                    &number(full.final_cost),
+                    &format!("is an episode's cost once it has learned, from episode {}", results.final_from + 1),
+                ))
                 (against(full, blind, "an agent that never learns"))
                 (against(full, oracle, "the oracle, which knows the odds"))
             }
@@ -64,7 +72,10 @@ fn against(full: &AgentResult, other: &AgentResult, who: &str) -> Markup {
     let excess = full.final_cost / other.final_cost - 1.0;
     let way = if excess < 0.0 { "less" } else { "more" };
     html! { @if excess.is_finite() {
-        (card(&format!("{} {way}", percent(excess.abs())), &format!("than the {} paid by {who}", number(other.final_cost))))
+        (card(
+            &format!("{} {way}", percent(excess.abs())),
+            &format!("than the {} paid by {who}", number(other.final_cost)),
+        ))
     } }
 }
 
@@ -80,7 +91,13 @@ fn curves(results: &Results) -> Markup {
     let marks = html! {
         @for change in &results.changes {
             @let words = format!("the odds change: {}", listed(change.actions.iter(), 2));
-            g { title { (words) } (chart.moment((change.episode + 1).into(), if results.changes.len() == 1 { &words } else { "" })) }
+            g {
+                title { (words) }
+                    (chart.moment(
+                        (change.episode + 1).into(),
+                        if results.changes.len() == 1 { &words } else { "" },
+                    ))
+            }
         }
         @for agent in &results.agents {
             (chart.line(agent.name.name(), &agent.curve.iter().map(sample).collect::<Vec<_>>()))
@@ -90,11 +107,14 @@ fn curves(results: &Results) -> Markup {
         p {
             "What an episode costs as experience builds up. Lower is better, and " b { "full" }
             " is your agent. Bands are 95% intervals"
-            @if !results.changes.is_empty() { ", and an upright line marks a change in the odds" } "."
+            @if !results.changes.is_empty() {
+                ", and an upright line marks a change in the odds"
+            } "."
         }
         .legend { @for AgentResult { name, .. } in &results.agents {
             label title=(name.description()) {
-                input type="checkbox" name=(name) checked[SHOWN.contains(name)]; (key(name.name(), name.name()))
+                input type="checkbox" name=(name) checked[SHOWN.contains(name)];
+                    (key(name.name(), name.name()))
             }
         } }
         .scroll { (chart.draw("Cost by episode", number, &marks)) }
@@ -125,7 +145,10 @@ fn plans(plans: &Plans) -> Markup {
         parts::plan(names, &caption, plan.steps.iter().map(node))
     };
     html! {
-        p { "Plans from the start state" (circumstances(&plans.context)) ". Steps side by side can run at once." }
+        p {
+            "Plans from the start state" (circumstances(&plans.context))
+            ". Steps side by side can run at once."
+        }
         .legend {
             (key("failed dot", &format!("works less than {} of the time", percent(SHAKY))))
             (key("done dot", "not in the first plan"))
@@ -141,8 +164,10 @@ fn plans(plans: &Plans) -> Markup {
 fn sample(sample: &SampleEpisode) -> Markup {
     html! {
         p {
-            "Episode " (sample.episode + 1) " of the first run" (circumstances(&sample.context)) ". It "
-            (if sample.reached { "reached" } else { "missed" }) " the goal, at a cost of " (number(sample.cost)) ". "
+            "Episode " (sample.episode + 1) " of the first run" (circumstances(&sample.context))
+            ". It "
+            (if sample.reached { "reached" } else { "missed" }) " the goal, at a cost of "
+            (number(sample.cost)) ". "
             @if let Some(fault) = &sample.fault { (episode::fault(fault)) }
         }
         (episode::story(&sample.events, Some(sample.pei_threshold), sample.fault.as_ref()))
@@ -182,7 +207,11 @@ fn causes(results: &Results) -> Markup {
     html! {
         @if causes.is_empty() { p { "Your agent reached the goal in every episode." } } @else {
             p { "Why your agent missed the goal, over all runs." }
-            ul { @for it in causes { (parts::cause(it.episodes, &it.description, it.action.as_deref())) } }
+            ul {
+                @for it in causes {
+                    (parts::cause(it.episodes, &it.description, it.action.as_deref()))
+                }
+            }
         }
     }
 }
