@@ -13,8 +13,9 @@ use super::window::{MAX_ROWS, Window};
 const MAX_VIEWS: usize = 7;
 /// No view's weight falls below this share, so that it can come back.
 const FLOOR: f32 = 0.0001;
-/// Views below this weight are left out of estimates.
-const NEGLIGIBLE: f32 = 0.004;
+/// Views below this weight are left out of estimates: at first, and once the window has filled.
+/// By then a view that is right gains weight quickly, and the rest only cost time.
+const NEGLIGIBLE: [f32; 2] = [0.004, 0.05];
 const SETTLED: f32 = 0.05;
 /// The surprise, in nats, between two searches: at first, and at most.
 const FIRST_PATIENCE: f32 = 1.0;
@@ -83,7 +84,12 @@ impl Model {
 
     /// Whether a situation's features can change the estimate.
     pub(super) fn reads_features(&self) -> bool {
-        self.views.iter().any(|view| view.weight >= NEGLIGIBLE)
+        self.views.iter().any(|view| view.weight >= self.negligible())
+    }
+
+    #[inline]
+    fn negligible(&self) -> f32 {
+        NEGLIGIBLE[usize::from(self.window.thinned)]
     }
 
     /// Whether the record leaves little doubt that the situation matters.
@@ -98,8 +104,9 @@ impl Model {
         situation: Situation<'_>,
         mut visit: impl FnMut(&[Test], &Cell, f32),
     ) {
-        let counted = || self.views.iter().filter(|view| view.weight >= NEGLIGIBLE);
-        let mut overall = if self.overall_weight < NEGLIGIBLE { 0.0 } else { self.overall_weight };
+        let negligible = self.negligible();
+        let counted = || self.views.iter().filter(|view| view.weight >= negligible);
+        let mut overall = if self.overall_weight < negligible { 0.0 } else { self.overall_weight };
         let scale = (overall + counted().map(|view| view.weight).sum::<f32>()).recip();
         for view in counted() {
             match locate(&view.tests, situation).and_then(|cell| view.cells.get(cell)) {

@@ -23,7 +23,7 @@ impl Source {
         name
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(&self, situation: Situation<'_>) -> Code {
         match (self, situation.find(self.feature())) {
             (Self::Number(_), Some(Feature::Number(number))) => encode(*number as f32),
@@ -72,7 +72,10 @@ impl Rule {
             Self::Given => usize::from(code != MISSING),
             _ if code == MISSING => return None,
             Self::Above(threshold) => usize::from(code > *threshold),
-            Self::Among(codes) => usize::from(codes.contains(&code)),
+            // Without an early exit, as where it would come cannot be predicted.
+            Self::Among(codes) => {
+                codes.iter().map(|&own| usize::from(own == code)).fold(0, usize::max)
+            }
             Self::Each(codes) => codes.binary_search(&code).unwrap_or(codes.len()),
         })
     }
