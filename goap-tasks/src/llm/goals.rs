@@ -28,6 +28,21 @@ struct Test {
     value: Value<'static>,
 }
 
+impl Test {
+    fn condition(&self) -> Condition {
+        fact(&self.fact).compare(self.op, self.value.clone())
+    }
+
+    fn contradicts(&self, other: &Self) -> bool {
+        self.fact == other.fact
+            && if self.value == other.value {
+                self.op == other.op.opposite()
+            } else {
+                [self.op, other.op] == [Comparison::Equal; 2]
+            }
+    }
+}
+
 impl Model {
     /// The goal that the words ask for, in the state's domain. It uses only that domain's facts
     /// and symbols. Whether it is what was meant is for a person to judge, so show it.
@@ -61,15 +76,19 @@ impl Model {
             _ => return Err(unusable(format!("it has more than {MAX_CONDITIONS} conditions"))),
         }
         let mut tests = Vec::new();
-        for Test { fact: name, op, value } in conditions {
-            if let Value::Symbol(symbol) = &value
+        for test in &conditions {
+            if let Value::Symbol(symbol) = &test.value
                 && !domain.symbols().any(|known| known == symbol)
             {
                 let likely = likely_meant(symbol, domain.symbols());
                 let hint = likely.map(|it| format!("; did you mean `{it}`?")).unwrap_or_default();
                 return Err(unusable(format!("the domain has no symbol `{symbol}`{hint}")));
             }
-            let test = fact(name).compare(op, value);
+            let (rival, test) =
+                (conditions.iter().find(|it| it.contradicts(test)), test.condition());
+            if let Some(rival) = rival {
+                return Err(unusable(format!("`{test}` contradicts `{}`", rival.condition())));
+            }
             if !tests.contains(&test) {
                 tests.push(test);
             }

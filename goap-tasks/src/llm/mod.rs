@@ -141,6 +141,9 @@ impl Model {
 
 impl TreePlanner for Model {
     async fn plan(&self, request: &Request<'_>) -> Result<PlanNode, NoTree> {
+        if request.prospects.is_empty() {
+            return Err(NoTree::Unable("no worker may do anything".into()));
+        }
         let (question, schema) = (prompt::question(request), schema::tree(request));
         match self.complete(prompt::INSTRUCTIONS, &question, &schema).await {
             Ok(mut tree) => {

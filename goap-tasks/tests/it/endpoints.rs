@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::{
     assert_mentions,
-    server::{KEY, SILENCE, Server, faults, goal_of, http},
+    server::{KEY, SILENCE, Server, faults, goal_of, http, says},
 };
 
 pub fn options() -> Options {
@@ -97,6 +97,15 @@ fn a_wrong_goal_goes_back_with_its_fault() {
     let server = Server::start(script);
     ask(&model(&server)).unwrap();
     assert_mentions(&server.questions()[2], "no symbol `bay3`; did you mean `bay_3`?");
+}
+
+#[test]
+fn a_goal_that_contradicts_itself_is_unusable() {
+    let at = |op, value| json!({"fact": "at", "op": op, "value": value});
+    for rival in [at("==", "dock"), at("!=", "bay_3")] {
+        let server = Server::start([says(&json!({"conditions": [at("==", "bay_3"), rival]}))]);
+        assert_mentions(&ask(&model(&server)).unwrap_err(), "`at == bay_3` contradicts");
+    }
 }
 
 #[test]
