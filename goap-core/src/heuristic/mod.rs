@@ -10,7 +10,7 @@ mod travel;
 mod zones;
 
 pub use cuts::Cuts;
-pub use patterns::{Builder, Lookup, Partitions};
+pub use patterns::{Builder, Lookup, Novelty, Partitions};
 
 use self::{
     causes::Causes,

@@ -40,6 +40,10 @@ pub trait Guide {
     /// Whether estimates are first drafts, which [`review`](Self::review) may raise.
     const DRAFTS: bool;
 
+    /// Otherwise bounds prove nothing, and a state is not worth expanding again for a cheaper way.
+    fn is_admissible(&self) -> bool {
+        true
+    }
     /// A better estimate for the state that is next in line. It may stop once that exceeds `slack`.
     fn review(&mut self, id: StateId, node: Node, state: &[u64], slack: f64) -> f64;
     /// Narrows the operators to try in that state.
@@ -193,6 +197,8 @@ impl AStar {
         let (parent, child) = (&self.parent[..words], &mut self.child[..words]);
         let view = task.view(parent, job.start);
         task.successors.applicable(parent, &mut self.applicable);
+        let is_admissible = guide.is_admissible();
+        let floor = if is_admissible { entry.bound() } else { 0.0 };
         guide.prune(&view, &mut self.applicable);
         for (word, (applicable, enabled)) in
             self.applicable.iter().zip(&job.prices.enabled).enumerate()
@@ -229,13 +235,13 @@ impl AStar {
                 let way = node.then(entry.id(), op as OpId, cost);
                 let id = match self.registry.find::<W>(child) {
                     Err(probe) => self.registry.insert(probe, child, way),
-                    Ok(id) if self.registry.nodes[id as usize].improve(way) => id,
+                    Ok(id) if is_admissible && self.registry.nodes[id as usize].improve(way) => id,
                     Ok(_) => continue,
                 };
                 let estimate = guide.estimate(op, child);
                 if estimate.is_finite() {
                     let next = Entry::new(
-                        no_less_than(entry.bound(), way.cost + estimate),
+                        no_less_than(floor, way.cost + estimate),
                         way.free_steps(),
                         estimate,
                         id,

@@ -6,7 +6,7 @@ use super::{
     stubborn::{Sets, Stubborn},
 };
 use crate::{
-    heuristic::{Cuts, Estimator, Lookup, Partitions},
+    heuristic::{Cuts, Estimator, Lookup, Novelty, Partitions},
     task::View,
 };
 
@@ -91,6 +91,9 @@ impl PruningTrial {
     }
 }
 
+/// How much further from the goal a state counts when it brings nothing new.
+const STALE: f64 = 64.0;
+
 /// Judges a state in full only when it is next in line, and its children by cheap differences.
 /// Most children are never next in line.
 pub struct Thorough<'a> {
@@ -104,11 +107,18 @@ pub struct Thorough<'a> {
     pub trial: &'a mut PruningTrial,
     /// Above 1 the search is no longer optimal, but quicker.
     pub weight: f64,
+    /// With this, states that bring nothing new wait behind all that do.
+    pub novelty: Option<&'a mut Novelty>,
     pub ticks: u64,
 }
 
 impl Guide for Thorough<'_> {
     const DRAFTS: bool = true;
+
+    #[inline]
+    fn is_admissible(&self) -> bool {
+        self.weight == 1.0
+    }
 
     #[inline]
     fn review(&mut self, id: StateId, node: Node, state: &[u64], slack: f64) -> f64 {
@@ -157,6 +167,11 @@ impl Guide for Thorough<'_> {
         }
         if self.consults_quick {
             estimate = estimate.max(self.quick.judge(child));
+        }
+        if let Some(novelty) = &mut self.novelty {
+            self.ticks += TICKS;
+            estimate *=
+                if novelty.is_new(self.partitions, op, child, estimate) { 1.0 } else { STALE };
         }
         self.ticks += 40;
         estimate * self.weight

@@ -12,14 +12,14 @@ use super::{
 };
 use crate::{
     PlanError,
-    heuristic::{Allowance, Builder, Cuts, Lookup},
+    heuristic::{Allowance, Builder, Cuts, Lookup, Novelty},
     techniques::Lanes,
 };
 
 /// The ticks that one activity runs for, at least, before the next is chosen.
 const TURN: u64 = 100_000;
 /// The weights of the searches that look for a plan soon, one after the other.
-const HASTE: [f64; 5] = [5.0, 2.5, 1.7, 1.3, 1.1];
+const HASTE: [f64; 6] = [100.0, 5.0, 2.5, 1.7, 1.3, 1.1];
 /// Preparing a larger task takes longer than a frame can spare.
 const MAX_SMOOTH_OPERATORS: usize = 1024;
 
@@ -70,6 +70,7 @@ pub struct Race {
     debts: [u64; 4],
     turn: (Activity, u64),
     haste: usize,
+    novelty: Novelty,
     consults_quick: bool,
     pub ticks: u64,
     pub expanded: u64,
@@ -122,6 +123,7 @@ impl Race {
             debts: [0; 4],
             turn: (Activity::Building, 0),
             haste: 0,
+            novelty: Novelty::default(),
             consults_quick: job
                 .goal
                 .heuristic
@@ -217,6 +219,7 @@ impl Race {
             stubborn: self.prunes.then(|| job.goal.stubborn()),
             trial: &mut self.trial,
             weight: if activity == Activity::Hasty { HASTE[self.haste] } else { 1.0 },
+            novelty: (activity == Activity::Hasty && self.haste == 0).then_some(&mut self.novelty),
             ticks: 0,
         };
         let search = &mut lane.search;

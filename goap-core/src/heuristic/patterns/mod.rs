@@ -6,6 +6,7 @@
 mod factors;
 mod flaws;
 mod lookup;
+mod novelty;
 mod projection;
 mod saturation;
 mod selection;
@@ -15,6 +16,7 @@ use std::collections::{BTreeSet, VecDeque};
 use fastrand::Rng;
 use foldhash::HashSet;
 pub use lookup::{Lookup, Partitions};
+pub use novelty::Novelty;
 
 use self::{
     factors::Factors,
