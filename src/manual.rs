@@ -36,6 +36,7 @@ pages! {
     report: "docs/report.md",
     protocol: "docs/protocol.md",
     performance: "docs/performance.md",
+    comparison: "docs/comparison.md",
 }
 
 #[test]
