@@ -37,7 +37,7 @@ mod techniques;
 pub mod testing;
 
 pub use answer::{
-    Answer, Blocker, Breach, Cause, Impossible, Limit, Plan, Step, Unmet, Verdict, Violation,
+    Answer, Blocker, Breach, Cause, Impossible, Limit, Need, Plan, Step, Unmet, Verdict, Violation,
 };
 pub use error::{CostFault, PlanError};
 pub use goal::Goal;

@@ -95,3 +95,13 @@ fn evidence_about_one_move_informs_the_others() {
     let learned = answer(&[&["plan"], &args[..]].concat());
     assert!(learned["cost"].as_f64() > learned["before"]["cost"].as_f64());
 }
+
+#[test]
+fn no_plan_is_explained_in_atoms() {
+    let text = std::fs::read_to_string(PROBLEM).unwrap();
+    let goal = "(and (crate-in tea dock) (robot-in store))";
+    let answer =
+        answer(&["plan", DOMAIN, Saved::new(text.replace("(crate-in tea dock)", goal)).path()]);
+    assert_mentions(&answer["reason"], "(crate-in tea dock) == true (it is false)");
+    assert!(!answer.to_string().contains('*'), "{answer}");
+}

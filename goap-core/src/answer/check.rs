@@ -1,11 +1,11 @@
-//! Checkers given steps against a state.
+//! Checks given steps against a state.
 
 use std::fmt;
 
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::{Plan, Unmet, unmet::listed};
+use super::{Need, Plan, unmet::listed};
 use crate::{ActionId, PlanError, Query, State, model::rules::Formula};
 
 /// What [`Query::check`] finds.
@@ -26,8 +26,8 @@ pub struct Violation {
     pub action: Option<String>,
     /// What kind of thing goes wrong.
     pub breach: Breach,
-    /// The comparisons that fail there.
-    pub unmet: Vec<Unmet>,
+    /// All that is missing there.
+    pub unmet: Vec<Need>,
 }
 
 /// A kind of [`Violation`].
@@ -93,7 +93,7 @@ impl Checker {
     ) -> Result<Option<Violation>, PlanError> {
         let (goal, domain) = (&query.goal.0, query.goal.domain());
         let violation = |step, action: Option<&str>, breach, formula: &Formula, state: &State| {
-            let unmet = Unmet::all(formula, state, &goal.strangers);
+            let unmet = Need::all(formula, state, &goal.strangers);
             Ok(Some(Violation { step, action: action.map(Into::into), breach, unmet }))
         };
         let invariant = &domain.0.invariant;

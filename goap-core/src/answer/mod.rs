@@ -13,7 +13,7 @@ pub use check::{Breach, Checker, Verdict, Violation};
 pub use impossible::{Blocker, Cause, Impossible};
 pub use plan::{Plan, Replay, Step};
 pub use reach::Reach;
-pub use unmet::Unmet;
+pub use unmet::{Need, Unmet};
 
 /// How a search ends.
 #[derive(Clone, Debug, PartialEq)]

@@ -19,6 +19,7 @@ pub struct DomainBuilder {
     facts: Vec<(String, Option<Kind>, Value<'static>)>,
     actions: Vec<Action>,
     invariants: Vec<Condition>,
+    symbols_are_statements: bool,
 }
 
 impl DomainBuilder {
@@ -77,6 +78,13 @@ impl DomainBuilder {
         self
     }
 
+    /// Says that each symbol is a statement, true while its fact has that value. Explanations then
+    /// name the statement and not the fact. This suits a domain compiled from atoms, as PDDL is.
+    pub fn symbols_are_statements(mut self) -> Self {
+        self.symbols_are_statements = true;
+        self
+    }
+
     /// Checks everything, and gives the domain.
     ///
     /// # Errors
@@ -115,7 +123,14 @@ impl DomainBuilder {
             invariant
                 .extend(names.formula(condition).map_err(|slip| slip.at(Place::Invariant(index)))?);
         }
-        Ok(Domain(Arc::new(Contents { names, initial, action_names, rules, invariant })))
+        Ok(Domain(Arc::new(Contents {
+            names,
+            initial,
+            action_names,
+            rules,
+            invariant,
+            symbols_are_statements: self.symbols_are_statements,
+        })))
     }
 }
 

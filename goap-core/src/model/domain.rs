@@ -65,6 +65,7 @@ pub(crate) struct Contents {
     pub action_names: IndexSet<String, FixedState>,
     pub rules: Vec<Rule>,
     pub invariant: Formula,
+    pub symbols_are_statements: bool,
 }
 
 impl Domain {

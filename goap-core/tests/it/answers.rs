@@ -135,3 +135,17 @@ fn a_plan_is_checked_against_a_state() {
         "step 1, `unlock`, breaks an invariant: open == false (it is true)"
     );
 }
+
+#[test]
+fn a_violation_keeps_alternatives_apart() {
+    let domain = Domain::builder().fact("a", false).fact("b", false).fact("c", false);
+    let domain = domain.build().unwrap();
+    let both = Condition::all([fact("b").into(), fact("c").into()]);
+    let goal = domain.goal(Condition::any([fact("a").into(), both])).unwrap();
+    let verdict = goal.query(&domain.initial_state()).check([]).unwrap();
+    let Verdict::Invalid(violation) = verdict else { panic!("{verdict:?}") };
+    assert_eq!(
+        violation.to_string().replace(" == true (it is false)", ""),
+        "after the last step, the goal still needs either [a or b and c]"
+    );
+}

@@ -10,7 +10,7 @@ use crate::pddl::{
 
 impl Encoding {
     pub(super) fn declare(&self) -> DomainBuilder {
-        let mut domain = Domain::builder();
+        let mut domain = Domain::builder().symbols_are_statements();
         for (variable, name) in self.variables.list.iter().zip(&self.variable_names) {
             let held = variable.atoms.iter().copied().find(|&atom| atom < self.initial);
             domain = domain.fact(name, self.value_name(held));
