@@ -29,15 +29,17 @@ pub(crate) fn open(path: &Path, create: bool) -> Result<Connection> {
         Err(_) => return Err(Error::Missing),
     };
     if !protected {
-        match open_writable(&path, create) {
+        match open_writable(&path, create, "NORMAL") {
             Err(Error::ReadOnly) => {}
+            // Sharing needs room for a side file. Alone, the memory can still be read and rescued.
+            Err(Error::DiskFull) if !create => return open_writable(&path, create, "EXCLUSIVE"),
             opened => return opened,
         }
     }
     open_read_only(&path)
 }
 
-fn open_writable(path: &Path, create: bool) -> Result<Connection> {
+fn open_writable(path: &Path, create: bool, locking: &str) -> Result<Connection> {
     let mut flags = OpenFlags::default();
     flags.set(OpenFlags::SQLITE_OPEN_CREATE, create);
     let db = Connection::open_with_flags(path, flags)?;
@@ -45,6 +47,7 @@ fn open_writable(path: &Path, create: bool) -> Result<Connection> {
         return Err(Error::ReadOnly);
     }
     db.busy_timeout(PATIENCE)?;
+    db.pragma_update(None, "locking_mode", locking)?;
     // Closing would otherwise fold a leftover log into a file that is then refused.
     db.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, log_of(path).exists())?;
     db.execute_batch(
@@ -115,6 +118,23 @@ fn use_log(db: &Connection) -> Result<()> {
             done => return done,
         }
     }
+}
+
+/// Removes a memory file that holds nothing and that nobody else has open.
+pub(crate) fn remove_if_unused(db: Connection, path: &Path) -> Result<()> {
+    db.busy_timeout(Duration::ZERO)?;
+    // Only the sole user of a file can leave the write-ahead log.
+    db.execute_batch("PRAGMA journal_mode = DELETE; BEGIN EXCLUSIVE")?;
+    let holds_anything = "SELECT EXISTS (SELECT 1 FROM cases) OR EXISTS (SELECT 1 FROM records)
+                          OR EXISTS (SELECT 1 FROM summary)";
+    if number(&db, holds_anything)? == 0 {
+        // Windows removes no file that is open, here or elsewhere. Other systems need the lock.
+        if cfg!(windows) {
+            drop(db);
+        }
+        std::fs::remove_file(path)?;
+    }
+    Ok(())
 }
 
 /// Checks the structure of every page.

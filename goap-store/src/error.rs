@@ -74,6 +74,12 @@ impl From<rusqlite::Error> for Error {
             (Some(ErrorCode::NotADatabase), _) => Self::Foreign,
             (Some(ErrorCode::ReadOnly), _) => Self::ReadOnly,
             (Some(ErrorCode::DiskFull), _) => Self::DiskFull,
+            // The index of the write-ahead log could not grow.
+            (_, rusqlite::Error::SqliteFailure(failure, _))
+                if failure.extended_code.get() == rusqlite::ffi::SQLITE_IOERR_SHMSIZE =>
+            {
+                Self::DiskFull
+            }
             (Some(ErrorCode::DatabaseBusy), _) => Self::Busy,
             (Some(ErrorCode::DatabaseCorrupt), _)
             | (_, FromSqlConversionFailure(..) | InvalidColumnType(..) | QueryReturnedNoRows) => {

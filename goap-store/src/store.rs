@@ -56,6 +56,34 @@ impl Store {
         connection::open(path.as_ref(), false).map(|db| Self { db })
     }
 
+    /// Opens a memory file as [`open`](Self::open) does, and makes a first change. If that fails
+    /// and the file is new, it is removed again, unless another process has come to use it.
+    ///
+    /// # Errors
+    /// As `open`, or `change` fails.
+    pub fn open_and<T>(
+        path: impl AsRef<Path>,
+        change: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(Self, T)> {
+        let path = path.as_ref();
+        let is_new = path.symlink_metadata().is_err();
+        let mut store = Self::open(path).inspect_err(|error| {
+            let is_empty = || path.metadata().is_ok_and(|file| file.len() == 0);
+            if is_new && matches!(error, crate::Error::DiskFull) && is_empty() {
+                _ = std::fs::remove_file(path);
+            }
+        })?;
+        match change(&mut store) {
+            Ok(done) => Ok((store, done)),
+            Err(error) => {
+                if is_new {
+                    _ = connection::remove_if_unused(store.db, path);
+                }
+                Err(error)
+            }
+        }
+    }
+
     /// Whether the file can only be read.
     pub fn is_read_only(&self) -> bool {
         self.db.is_readonly(MAIN_DB).unwrap_or(true)

@@ -78,18 +78,18 @@ pub fn run(args: &Args, json: bool) -> Result<(), Error> {
     options.time_zone.clone_from(&args.time_zone);
     options.encoding.clone_from(&args.encoding);
 
-    let mut store = Store::open(&args.memory).map_err(in_file(&args.memory))?;
-    let added = match format {
-        Format::Csv => store.import_csv(log, &options),
-        Format::Jsonl => store.import_jsonl(log, &options),
-    };
-    let added = added.map_err(|error| {
+    let mut is_open = false;
+    let imported = Store::open_and(&args.memory, |store| {
+        is_open = true;
+        match format {
+            Format::Csv => store.import_csv(log, &options),
+            Format::Jsonl => store.import_jsonl(log, &options),
+        }
+    });
+    let (store, added) = imported.map_err(|error| {
         use goap_store::Error::{Io, Log, Options};
-        in_file(if matches!(error, Log { .. } | Io(_) | Options(_)) {
-            &args.log
-        } else {
-            &args.memory
-        })(error)
+        let is_in_log = is_open && matches!(error, Log { .. } | Io(_) | Options(_));
+        in_file(if is_in_log { &args.log } else { &args.memory })(error)
     })?;
     finish_adding(&store, added, json)
 }

@@ -89,3 +89,25 @@ fn a_missing_file_is_created_only_on_request() {
     assert!(matches!(Store::open_existing(&path), Err(Error::Missing)));
     assert!(!path.exists());
 }
+
+#[test]
+fn a_failed_first_change_leaves_no_file_unless_it_is_in_use() {
+    let (folder, path) = scratch();
+    assert!(Store::open_and(&path, |_| Err::<(), _>(Error::Missing)).is_err());
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+
+    let mut other = None;
+    let failed = Store::open_and(&path, |_| {
+        other = Some(Store::open(&path)?);
+        Err::<(), _>(Error::Missing)
+    });
+    assert!(failed.is_err() && path.exists());
+    drop(other);
+    assert!(Store::open_and(&path, |_| Err::<(), _>(Error::Missing)).is_err() && path.exists());
+}
+
+#[test]
+fn no_room_for_the_index_of_the_log_is_a_full_disk() {
+    let code = rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_IOERR_SHMSIZE);
+    assert!(matches!(rusqlite::Error::SqliteFailure(code, None).into(), Error::DiskFull));
+}
