@@ -107,6 +107,7 @@ pub fn reword(message: &str) -> String {
         ("expected a sequence", "expected a list"),
         ("expected a map", "expected a table"),
         ("expected f64", "expected a number"),
+        ("cannot recurse further; max recursion depth met", "recursion limit exceeded"),
         ("recursion limit exceeded", "tables and lists are nested too deeply"),
     ]
     .iter()

@@ -56,10 +56,17 @@ impl Syntax {
     }
 }
 
-/// Names a character on this line that text pasted from a page brings along, and eyes miss.
+/// Names something on this line that text pasted from a page brings along, and eyes miss.
 fn look_alike(text: &str, at: usize) -> &'static str {
     let (before, after) = text.split_at(text.floor_char_boundary(at));
     let line = before.rsplit('\n').take(1).chain(after.lines().take(1));
+    match after.trim_start() {
+        rest if rest.starts_with("//") => return " (only TOML has comments, which start with `#`)",
+        _ if line.clone().any(|part| part.starts_with("```")) => {
+            return " (this line is a Markdown fence: remove it)";
+        }
+        _ => {}
+    }
     let hint = line.flat_map(str::chars).find_map(|character| match character {
         '\u{a0}' => Some(" (this line has a no-break space)"),
         '‘' | '’' | '“' | '”' => Some(" (this line has curly quotes)"),

@@ -152,6 +152,8 @@ pub struct Action {
     pub settling_time: Option<Scalar>,
     /// If true, nothing but its timeout stops it.
     pub uninterruptible: Option<Scalar>,
+    /// If true, each attempt waits for approval, whatever its risk.
+    pub needs_approval: Option<Scalar>,
     /// Actions or templates that reach its effects another way, held back until it fails.
     #[serde(default)]
     pub finer: Vec<String>,

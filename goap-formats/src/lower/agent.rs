@@ -45,6 +45,11 @@ pub fn handling(
     {
         handling = handling.uninterruptible();
     }
+    if let Some(given) = &written.needs_approval
+        && flag(scope, given).under("needs_approval")?
+    {
+        handling = handling.needs_approval();
+    }
     let finer = each(&written.finer, |name| scope.text(name)).under("finer")?;
     let is_plain = finer.is_empty() && handling == Handling::new();
     Ok((!is_plain).then_some(Handled { action, entry, handling, finer }))
@@ -102,6 +107,10 @@ pub fn goal_condition(
     written: &file::Condition,
     sought: Option<&ModelError>,
 ) -> Checked<Condition> {
+    goal_in(&mut Scope::new(sought), key, written)
+}
+
+pub fn goal_in(scope: &mut Scope<'_>, key: &str, written: &file::Condition) -> Checked<Condition> {
     let is_here = |place: &Place| *place == Place::Goal;
-    Scope::new(sought).section(key, is_here, |scope| condition::lower(scope, written))
+    scope.section(key, is_here, |scope| condition::lower(scope, written))
 }

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use goap_core::{Flaw, ModelError, Operand, Place, Value};
 
+use super::spellings::Spellings;
 use crate::{
     file::{self, Amount, Shape},
     mistake::{Checked, Mistake, Under, unknown},
@@ -22,6 +23,7 @@ pub type Binding<'a> = (&'a str, &'a Value<'static>);
 pub struct Scope<'a> {
     /// Sorted by name. Outside a template there are none, and braces are ordinary characters.
     pub bindings: Vec<Binding<'a>>,
+    pub spellings: Spellings,
     expanded_actions: usize,
     expanded_bytes: usize,
     sought: Option<&'a ModelError>,
@@ -31,7 +33,14 @@ pub struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     pub fn new(sought: Option<&'a ModelError>) -> Self {
-        Self { bindings: Vec::new(), expanded_actions: 0, expanded_bytes: 0, sought, nearby: None }
+        Self {
+            bindings: Vec::new(),
+            spellings: Spellings::default(),
+            expanded_actions: 0,
+            expanded_bytes: 0,
+            sought,
+            nearby: None,
+        }
     }
 
     /// Lowers what stands under `key`. If the error sought is there and no leaf explains it, the
@@ -146,6 +155,7 @@ impl<'a> Scope<'a> {
     pub fn constant(&mut self, fact: &str, value: &Value<'static>) -> Checked<Value<'static>> {
         let value = self.value(value)?;
         self.blame(|error| error.fact() == Some(fact) && is_flawed(&value, error.flaw()))?;
+        self.spellings.note(fact, &value)?;
         Ok(value)
     }
 

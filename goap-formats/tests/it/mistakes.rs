@@ -138,3 +138,25 @@ fn every_cut_or_damaged_text_gives_a_problem_or_a_printable_error() {
         }
     }
 }
+
+#[test]
+fn a_symbol_in_another_case_or_with_spaces_is_refused() {
+    let file = "state = { at = 'camp' }
+        goal = { at = 'wood' }
+        actions = [
+            { name = 'out', pre = { at = 'camp' }, effects = { at = 'wood' } },
+            { name = 'back', pre = { at = 'wood' }, effects = { at = 'camp' } },
+        ]";
+    for (right, wrong) in
+        [("'camp'", "§'Camp'"), ("'wood'", "§'wood '"), ("'camp' } }", "§'CAMP' } }")]
+    {
+        refuses(&file.replacen(right, wrong, 1), "only in letter case or spaces");
+    }
+    assert_eq!(crate::plan(&file.replace("wood", "Camp")), "out (cost 1)");
+}
+
+#[test]
+fn what_a_paste_brings_along_is_named() {
+    refuses("```toml§\nstate = {}", "Markdown fence");
+    refuses("{\"state\": §// none yet\n{}}", "only TOML has comments");
+}
