@@ -151,6 +151,10 @@ impl fmt::Display for Event {
     /// The reason, with the numbers.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let figures = &self.figures;
+        // What a limit says of itself already holds the reason.
+        if let (Reason::SearchLimit, Some(obstacle)) = (self.reason, &figures.obstacle) {
+            return obstacle.fmt(f);
+        }
         self.reason.fmt(f)?;
         let mut separator = ": ";
         for (name, figure) in [

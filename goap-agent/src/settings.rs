@@ -100,6 +100,8 @@ pub struct Settings {
     pub features: Option<Vec<String>>,
     /// The most effort that one search spends, in expansions. By default twenty million.
     pub max_expansions: u64,
+    /// The most memory that one search fills, in MiB. By default 1024.
+    pub max_memory: u32,
 }
 
 impl Default for Settings {
@@ -120,6 +122,7 @@ impl Default for Settings {
             cooldown: Duration::from_mins(5).into(),
             features: None,
             max_expansions: goap_core::Limits::default().expansions,
+            max_memory: (goap_core::Limits::default().memory >> 20) as u32,
         }
     }
 }

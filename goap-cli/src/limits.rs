@@ -5,6 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use goap_agent::Settings;
 use goap_core::{Domain, Host, Limits, PlanError, Planner, Query};
 
 use crate::{
@@ -77,8 +78,13 @@ impl SearchLimits {
         self.time_limit.unwrap_or(DEFAULT_TIME)
     }
 
-    pub fn max_expansions(self) -> Option<u64> {
-        self.size.max_expansions
+    /// An agent's settings, with the limits given in place of its own.
+    pub fn over(self, stated: Settings) -> Settings {
+        Settings {
+            max_expansions: self.size.max_expansions.unwrap_or(stated.max_expansions),
+            max_memory: self.size.max_memory.map_or(stated.max_memory, NonZeroU32::get),
+            ..stated
+        }
     }
 
     pub fn search<'a>(

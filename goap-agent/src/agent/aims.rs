@@ -20,6 +20,12 @@ impl Agent {
         self.mind.quiet_until = None;
     }
 
+    /// Ends the search that the agent is [thinking](crate::Order::Thinking) about as if it had
+    /// reached a limit, for a host that keeps the time. Other goals are still pursued.
+    pub fn give_up_search(&mut self, why: &str) {
+        self.mind.suspended.iter_mut().for_each(|search| search.give_up(why));
+    }
+
     /// Starts afresh in this state, with every aim open. An unfinished episode is dropped, and the
     /// host stops its action, which counts against nothing.
     ///

@@ -25,6 +25,16 @@ pub struct Suspended {
     pub outdated: bool,
 }
 
+impl Suspended {
+    /// Ends it as a limit would, unless it has its answer.
+    pub fn give_up(&mut self, why: &str) {
+        if matches!(self.progress, Progress::Running(_)) {
+            let obstacle = Obstacle { reason: Reason::SearchLimit, text: Some(why.into()) };
+            (self.progress, self.outdated) = (Progress::Done(Err(obstacle)), false);
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 enum Progress {
     Running(Box<Planner>),
@@ -149,7 +159,8 @@ impl Turn<'_> {
             return Err(Halt::OutOfTime);
         }
         let state = origin.state(&self.mind.belief.state, &self.desk.states);
-        let limits = Limits { expansions: self.book.settings.max_expansions, ..Limits::default() };
+        let memory = (self.book.settings.max_memory as usize).saturating_mul(1 << 20);
+        let limits = Limits { expansions: self.book.settings.max_expansions, memory };
         let query = goal.query(state).multipliers(&self.desk.multipliers).disabled(&self.desk.off);
         let query = if self.sharing.is_some() { query.smooth() } else { query };
         self.planner.start(query.limits(limits))?;

@@ -240,6 +240,32 @@ fn a_hard_search_ends_at_the_time_limit() {
 }
 
 #[test]
+fn a_hard_goal_leaves_time_for_an_easy_one() {
+    let easy = "goals = [{ name = 'easy', reach = { left = 1, right = 1 }, priority = 0.5 }]";
+    let file = Saved::new(format!("{ENDLESS}\n{easy}"));
+    let replies = check_with(&[file.path(), "--time-limit", "0.5"], "start => act up plan");
+    assert_eq!(replies[0]["goal"], "easy");
+}
+
+#[test]
+fn an_agent_keeps_to_the_memory_limit() {
+    let file = Saved::new(ENDLESS);
+    let args = [file.path(), "--time-limit", "inf", "--max-memory", "1"];
+    let reason = &check_with(&args, "start => conceded concede")[0]["reason"];
+    assert_eq!(reason, "the search reached its limit of 1048576 bytes");
+}
+
+#[test]
+fn a_file_can_ask_for_approval() {
+    let problem = RIVER.replace("cost = 2", "cost = 2\nneeds_approval = true");
+    let replies = ask(&[Saved::new(problem).path()], &[json!({ "op": "start" })]);
+    assert_eq!(
+        (&replies[0]["status"], &replies[0]["pending"]),
+        (&json!("escalated"), &json!("bridge"))
+    );
+}
+
+#[test]
 fn finer_actions_wait_for_a_failure_or_for_want_of_a_plan() {
     assert_eq!(answer(&["plan", Saved::new(DEPOT).path()])["steps"], json!(["send"]));
     let unstaffed = Saved::new(DEPOT.replacen("staffed = true", "staffed = false", 1));

@@ -6,7 +6,7 @@ mod think;
 
 use std::{collections::BTreeMap, time::Duration};
 
-use goap_agent::{Agent, Playbook, Remember, Settings, Workspace};
+use goap_agent::{Agent, Playbook, Remember, Workspace};
 use goap_cbr::Time;
 use goap_formats::pddl::Compiled;
 
@@ -31,10 +31,8 @@ pub struct Agents<'a> {
 impl<'a> Agents<'a> {
     pub fn new(loaded: &'a Loaded, limits: SearchLimits) -> Result<Self, Error> {
         let problem = loaded.problem();
-        let stated = problem.sections.agent.clone();
-        let max_expansions = limits.max_expansions().unwrap_or(stated.max_expansions);
         let playbook =
-            problem.playbook().settings(Settings { max_expansions, ..stated }).build()?;
+            problem.playbook().settings(limits.over(problem.sections.agent.clone())).build()?;
         let (by_name, workspace) = Default::default();
         Ok(Self { loaded, playbook, time_limit: limits.time(), by_name, workspace })
     }

@@ -58,7 +58,11 @@ impl<M: Remember> Thinker<'_, M> {
                 },
                 Ok(Order::Thinking) if started.elapsed() < limit => {}
                 Ok(Order::Thinking) => {
-                    break Conclusion::GivenUp(Some(Reason::SearchLimit), out_of_time(limit));
+                    if agent.action().is_some() || started.elapsed() / 2 >= limit {
+                        break Conclusion::GivenUp(Some(Reason::SearchLimit), out_of_time(limit));
+                    }
+                    // Each other goal gets a slice, so that one hard goal does not starve the rest.
+                    agent.give_up_search(&out_of_time(limit));
                 }
                 Err(error) => break Conclusion::GivenUp(None, error.to_string()),
             }
