@@ -27,15 +27,19 @@ pub enum Pipe {
 
 /// Prints the text, and ends the line.
 pub fn text(text: impl Display) -> Result<Pipe, Error> {
-    send(format!("{text}\n").as_bytes())
+    send(&mut io::stdout().lock(), format!("{text}\n").as_bytes())
 }
 
 /// Prints the value as one line of JSON.
 pub fn json(value: &impl Serialize) -> Result<Pipe, Error> {
+    json_to(&mut io::stdout().lock(), value)
+}
+
+pub fn json_to(output: &mut impl Write, value: &impl Serialize) -> Result<Pipe, Error> {
     let mut line = Vec::with_capacity(1024);
     serde_json::to_writer(&mut line, value).map_err(|error| Error::Output(error.into()))?;
     line.push(b'\n');
-    send(&line)
+    send(output, &line)
 }
 
 /// Prints the value as JSON or else the text, with notes on how the files were read.
@@ -58,9 +62,8 @@ pub fn noted(
     text(notes.iter().fold(describe(), |text, note| text + "\n" + &printable(note)))
 }
 
-fn send(lines: &[u8]) -> Result<Pipe, Error> {
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(lines).and_then(|()| stdout.flush()) {
+fn send(output: &mut impl Write, lines: &[u8]) -> Result<Pipe, Error> {
+    match output.write_all(lines).and_then(|()| output.flush()) {
         Ok(()) => Ok(Pipe::Open),
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(Pipe::Closed),
         Err(error) => Err(Error::Output(error)),

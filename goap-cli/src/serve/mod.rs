@@ -28,7 +28,7 @@ use crate::{
 
 const MAX_REQUEST_BYTES: usize = 8 << 20;
 
-#[derive(clap::Args)]
+#[derive(clap::Parser)]
 pub struct Args {
     #[command(flatten)]
     files: Files,
@@ -40,6 +40,23 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
+    converse(args, io::stdin().lock(), io::stdout().lock()).map(|()| Exit::Success)
+}
+
+/// Runs `goap serve` with these arguments, on other streams than the standard ones.
+///
+/// # Errors
+/// The arguments or their files hold a mistake, or a stream fails.
+pub fn serve(
+    args: &[&str],
+    requests: impl BufRead,
+    replies: impl Write,
+) -> Result<(), Box<dyn std::error::Error>> {
+    let args: Args = clap::Parser::try_parse_from(["serve"].iter().chain(args))?;
+    Ok(converse(&args, requests, replies)?)
+}
+
+fn converse(args: &Args, mut input: impl BufRead, mut replies: impl Write) -> Result<(), Error> {
     let loaded = args.files.load()?;
     for note in loaded.notes() {
         _ = writeln!(io::stderr(), "{}", output::printable(note));
@@ -47,19 +64,18 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     let problem = loaded.problem();
     let knowledge = Knowledge::open(args.memory.as_deref(), problem.sections.learning.clone())?;
     let mut server = Server::new(&loaded, args.limits.suiting(&args.files), knowledge)?;
-    let mut input = io::stdin().lock();
     let mut line = Vec::new();
     while read_line(&mut input, &mut line).map_err(Error::Input)? {
         let pipe = match text_of(&line) {
             Ok("") => continue,
-            Ok(request) => answer(&mut server, request),
-            Err(error) => output::json(&Failure::from(&error)),
+            Ok(request) => answer(&mut server, request, &mut replies),
+            Err(error) => output::json_to(&mut replies, &Failure::from(&error)),
         };
         if pipe? == Pipe::Closed {
             break;
         }
     }
-    Ok(Exit::Success)
+    Ok(())
 }
 
 /// Says whether there was a line. Of one past the limit, it keeps just enough to show that.
@@ -85,11 +101,11 @@ fn text_of(line: &[u8]) -> Result<&str, Error> {
     }
 }
 
-fn answer(server: &mut Server<'_>, request: &str) -> Result<Pipe, Error> {
+fn answer(server: &mut Server<'_>, request: &str, replies: &mut impl Write) -> Result<Pipe, Error> {
     // Read on its own, so that the reply to a bad request has its id too.
     let id = serde_json::from_str::<Head<'_>>(request).ok().and_then(|head| head.id);
     match json::from_str(request).map_err(Error::from).and_then(|request| server.handle(request)) {
-        Ok(body) => output::json(&Envelope { id, body }),
-        Err(error) => output::json(&Envelope { id, body: Failure::from(&error) }),
+        Ok(body) => output::json_to(replies, &Envelope { id, body }),
+        Err(error) => output::json_to(replies, &Envelope { id, body: Failure::from(&error) }),
     }
 }

@@ -27,6 +27,7 @@ use std::{env, process::ExitCode};
 
 use clap::Parser;
 
+pub use crate::serve::serve;
 use crate::{error::Error, output::Exit};
 
 /// A goal-oriented action planner that learns which actions fail, and prices that in.
@@ -80,7 +81,8 @@ impl Command {
     }
 }
 
-fn main() -> ExitCode {
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
     // Read apart from the parser, so that a mistake in the other arguments is JSON too.
     let as_json = env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json");
     let result = match Command::try_parse() {
