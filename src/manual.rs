@@ -35,6 +35,7 @@ pages! {
     cli: "docs/cli.md",
     report: "docs/report.md",
     protocol: "docs/protocol.md",
+    limits: "docs/limits.md",
     performance: "docs/performance.md",
     comparison: "docs/comparison.md",
 }
