@@ -13,6 +13,9 @@ use crate::{
     source::Source,
 };
 
+/// The TOML parser holds the whole document, at up to a hundred times the size of its text.
+const MAX_TOML_BYTES: usize = 16 << 20;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Syntax {
     Toml,
@@ -35,6 +38,10 @@ impl Syntax {
             return Err(source.error("the file is empty", None));
         }
         let parsed = match self {
+            Self::Toml if source.text.len() > MAX_TOML_BYTES => {
+                let limit = MAX_TOML_BYTES >> 20;
+                Err((format!("the file is larger than {limit} MiB: use templates, or JSON"), None))
+            }
             Self::Toml => toml::from_str(&source.text)
                 .map_err(|error| (reword(error.message()), error.span())),
             Self::Json => {

@@ -24,6 +24,7 @@ pub struct ProblemFile {
     /// What a plan must reach.
     pub goal: Condition,
     /// What the agent can do.
+    #[serde(deserialize_with = "shape::bounded")]
     pub actions: Vec<Action>,
     /// What must hold in every state of a plan, the first and the last included.
     #[serde(default)]

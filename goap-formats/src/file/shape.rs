@@ -154,3 +154,33 @@ impl From<Shape<Never>> for Scalar {
         Self(value)
     }
 }
+
+/// Reads a list of actions, and stops at the limit: a few bytes of text make a large one.
+pub fn bounded<'de, D, T>(deserializer: D) -> Result<Vec<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: Deserialize<'de>,
+{
+    struct Bounded<T>(Vec<T>);
+
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for Bounded<T> {
+        type Value = Vec<T>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a list")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Vec<T>, A::Error> {
+            const LIMIT: usize = goap_core::DomainBuilder::MAX_SIZE;
+            while let Some(item) = items.next_element()? {
+                if self.0.len() == LIMIT {
+                    return Err(serde::de::Error::custom(format!("more than {LIMIT} actions")));
+                }
+                self.0.push(item);
+            }
+            Ok(self.0)
+        }
+    }
+
+    deserializer.deserialize_seq(Bounded(Vec::new()))
+}

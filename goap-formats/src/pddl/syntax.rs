@@ -6,6 +6,8 @@ use crate::{LoadError, source::Source};
 
 /// How deeply parentheses may nest.
 const MAX_NESTING: usize = 60;
+/// A node takes far more memory than its text, so the size of the file is no bound.
+const MAX_NODES: usize = 8_000_000;
 
 /// Some bytes of one of the files being read.
 #[derive(Clone, Copy, Debug, Default)]
@@ -127,10 +129,14 @@ pub fn parse(text: &str, file: u8) -> Parsed<Vec<Node<'_>>> {
     // Where each open list starts, in the text and in `nodes`.
     let mut open = Vec::new();
     let mut nodes = Vec::new();
-    let mut next = 0;
+    let (mut next, mut nested) = (0, 0);
     while let Some(character) = text[next..].chars().next() {
         let after = next + character.len_utf8();
         let start = mem::replace(&mut next, after);
+        if nested + nodes.len() > MAX_NODES {
+            let message = format!("the file has more than {MAX_NODES} words and lists");
+            return Err(span(start, next).fault(message));
+        }
         match character {
             ';' => next = until(next, |character| matches!(character, '\n' | '\r')),
             '(' if open.len() == MAX_NESTING => {
@@ -141,6 +147,7 @@ pub fn parse(text: &str, file: u8) -> Parsed<Vec<Node<'_>>> {
             ')' => {
                 let stray = || span(start, next).fault("this `)` closes nothing");
                 let (start, first) = open.pop().ok_or_else(stray)?;
+                nested += nodes.len() - first;
                 let shape = Shape::List(nodes.split_off(first));
                 nodes.push(Node { span: span(start, next), shape });
             }

@@ -69,3 +69,11 @@ fn each_state_starts_from_the_base() {
         assert!(error.ends_with(ending), "{error}");
     }
 }
+
+#[test]
+fn a_file_that_would_fill_the_memory_is_refused() {
+    let error = Problem::from_toml(&"#".repeat((16 << 20) + 1)).unwrap_err();
+    assert!(error.message().contains("larger than 16 MiB"), "{error}");
+    let error = goap_formats::pddl::Task::parse(&"(a)".repeat(4_000_001), "").unwrap_err();
+    assert!(error.message().contains("8000000 words and lists"), "{error}");
+}
