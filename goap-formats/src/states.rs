@@ -50,7 +50,7 @@ pub fn load_states(path: impl AsRef<Path>, base: &State) -> Result<Vec<State>, L
 
 pub(crate) fn load_lines<T>(
     path: &Path,
-    take: impl Fn(Facts) -> Result<T, Mistake>,
+    mut take: impl FnMut(Facts) -> Result<T, Mistake>,
 ) -> Result<Vec<T>, LoadError> {
     let source = Source::read(path)?;
     let read = |line: &str| {

@@ -14,7 +14,7 @@ use super::{
     replay::{Edit, edit},
     syntax::{Parsed, Span, parse},
 };
-use crate::{LoadError, Problem, mistake::Mistake, states::load_lines};
+use crate::{Facts, LoadError, Problem, mistake::Mistake, states::load_lines};
 
 /// A grounded task. Grounding takes for granted what it can infer from `:init`, so give sensed
 /// atoms to [`sense`](Self::sense) or [`tell`](Self::tell), which compile again when need be.
@@ -140,15 +140,25 @@ impl Compiled {
     /// # Errors
     /// The file cannot be read or is empty, or [`sense`](Self::sense) refuses a line.
     pub fn load_states(&self, path: impl AsRef<Path>) -> Result<Vec<(Self, State)>, LoadError> {
+        let mut latest = self.clone();
         load_lines(path.as_ref(), |facts| {
-            let (mut compiled, mut state) = (self.clone(), self.problem().start.clone());
-            compiled.sense(&mut state, facts.iter()).map_err(|error| match &error {
+            self.changed_start(&facts, &mut latest).map_err(|error| match &error {
                 SenseError::Reading { name, .. } => {
                     Mistake { path: vec![name.as_str().into()], ..Mistake::new(&error).in_key() }
                 }
                 _ => Mistake::new(&error),
-            })?;
-            Ok((compiled, state))
+            })
+        })
+    }
+
+    /// Tries the latest other compilation before making one, so that like states share it.
+    fn changed_start(&self, facts: &Facts, latest: &mut Self) -> Result<(Self, State), SenseError> {
+        let (problem, encoding) = &*self.parts;
+        let mut world = self.world(&problem.start)?;
+        self.read(facts.iter())?.into_iter().for_each(|change| edit(&mut world, change));
+        Ok(match encoding.state(&world, &problem.domain)? {
+            Some(state) => (self.clone(), state),
+            None => latest.settle(world, Vec::new()).map(|state| (latest.clone(), state))?,
         })
     }
 

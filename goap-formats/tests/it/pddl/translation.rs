@@ -79,3 +79,18 @@ fn grounding_follows_what_is_reachable() {
     assert_eq!(compiled.problem().domain.actions().len(), 3333);
     assert_eq!(facts(&compiled), ["(at *)"]);
 }
+
+#[test]
+fn like_states_share_a_compilation() {
+    let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/pddl");
+    let [domain, problem] = ["warehouse", "delivery"].map(|it| format!("{examples}/{it}.pddl"));
+    let compiled = goap_formats::pddl::Task::load(domain, problem).unwrap().compile().unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let door = r#""(open store dock)": true"#;
+    let moved = r#""(robot-in store)": false, "(robot-in hall)": true"#;
+    std::fs::write(&file, format!("{{{door}}}\n{{{door}, {moved}}}\n{{}}")).unwrap();
+    let states = compiled.load_states(&file).unwrap();
+    let domains: Vec<_> = states.iter().map(|(_, state)| state.domain()).collect();
+    assert!(domains[0] == domains[1] && domains[1] != domains[2]);
+    assert!(*domains[2] == compiled.problem().domain);
+}
