@@ -96,6 +96,17 @@ def chain(steps: int) -> Json:
     return {"state": state, "goal": {f"known{count}": True}, "actions": actions}
 
 
+def checklist(steps: int) -> Json:
+    """Chores in any order, so that every state has as many successors as there are chores left."""
+    count = steps * FLAGS_A_STEP
+    actions = [
+        {"name": f"do{i}", "cost": 1 + i // count, "effects": {f"done{i % count}": True}}
+        for i in range(steps * ACTIONS_A_STEP)
+    ]
+    state = {f"done{i}": False for i in range(count)}
+    return {"state": state, "goal": {f"done{i}": True for i in range(steps)}, "actions": actions}
+
+
 def as_toml(problem: Json) -> str:
     def entries(table: Json) -> list[str]:
         return [f"{key} = {value(item)}" for key, item in table.items()]
@@ -146,6 +157,8 @@ def jobs(run: Runner, steps: int) -> Iterator[tuple[str, Callable[[], float]]]:
     for shape, (files, action, flag) in shapes.items():
         for name, job in commands(run, files, action, flag).items():
             yield f"{shape}: {name}", job
+    chores = run.write("chores.json", json.dumps(checklist(steps)))
+    yield "checklist, JSON: `plan`", lambda: run.seconds(["plan", chores, NO_TIME_LIMIT])
 
 
 def commands(
