@@ -1,6 +1,6 @@
 """Times the `goap` command on generated problems of two sizes, and its fixed costs.
 
-Usage: python3 benches/interfaces.py target/release/goap [--only WORD]
+Usage: python3 benches/interfaces.py [GOAP] [--only WORD]
 
 Every figure is CPU time, user and system, of the `goap` process. Needs Linux or macOS.
 """
@@ -16,7 +16,8 @@ from pathlib import Path
 from typing import Any
 
 Json = dict[str, Any]
-SMALL_FILE = str(Path(__file__).parent.parent / "examples" / "courier.toml")
+ROOT = Path(__file__).parent.parent
+SMALL_FILE = str(ROOT / "examples" / "courier.toml")
 STEPS = (100, 1000)
 FLAGS_A_STEP = 5
 ACTIONS_A_STEP = 50
@@ -215,13 +216,15 @@ def print_fixed_costs(run: Runner) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("goap", help="the binary to time")
+    parser.add_argument(
+        "goap", nargs="?", default=ROOT / "target/release/goap", help="the binary to time"
+    )
     parser.add_argument(
         "--only", default="", help="time only the large jobs with this in their name"
     )
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        run = Runner(args.goap, Path(folder))
+        run = Runner(str(args.goap), Path(folder))
         print_growth(run, args.only)
         print_fixed_costs(run)
 
