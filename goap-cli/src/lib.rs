@@ -8,6 +8,7 @@ mod check;
 mod error;
 mod files;
 mod graph;
+mod init;
 mod learned;
 mod limits;
 mod memory;
@@ -25,7 +26,8 @@ mod watch;
 
 use std::{env, process::ExitCode};
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
 
 pub use crate::serve::serve;
 use crate::{error::Error, output::Exit};
@@ -34,6 +36,8 @@ use crate::{error::Error, output::Exit};
 #[derive(Parser)]
 #[command(name = "goap", version)]
 enum Command {
+    /// Write a commented problem to start from
+    Init(init::Args),
     /// Find the cheapest plan for a problem
     Plan(plan::Args),
     /// Check a plan for a PDDL problem
@@ -57,11 +61,17 @@ enum Command {
     Report(page::Args),
     /// Print the JSON Schema of problem files
     Schema,
+    /// Print a script that completes commands and flags
+    Completions {
+        /// The shell that will run it
+        shell: Shell,
+    },
 }
 
 impl Command {
     fn run(self) -> Result<Exit, Error> {
         match self {
+            Self::Init(args) => init::run(&args),
             Self::Plan(args) => plan::run(&args),
             Self::Validate(args) => validate::run(&args),
             Self::Simulate(args) => simulate::run(&args),
@@ -75,6 +85,13 @@ impl Command {
             Self::Report(args) => page::run(&args),
             Self::Schema => {
                 output::text(format_args!("{:#}", goap_formats::schema()))?;
+                Ok(Exit::Success)
+            }
+            Self::Completions { shell } => {
+                // Into a buffer, since the generator panics when a write fails.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "goap", &mut script);
+                output::text(String::from_utf8_lossy(&script).trim_end())?;
                 Ok(Exit::Success)
             }
         }

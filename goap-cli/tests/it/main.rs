@@ -11,6 +11,7 @@ mod pddl;
 mod pitfalls;
 mod plan;
 mod serve;
+mod setup;
 mod simulate;
 
 use std::{
