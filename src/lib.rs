@@ -7,7 +7,7 @@
 //! | [`cbr`] | Cases: what was tried, in what context, and how it went |
 //! | [`enrich`] | The [`Learner`](enrich::Learner), which turns cases into [`Multipliers`] |
 //! | `formats` | Problems in TOML, JSON and PDDL files; the feature `formats`, on by default |
-//! | `sim` | Agents compared under hidden odds and faults; the feature `sim`, which `formats` includes |
+//! | `sim` | Agents compared under hidden odds and faults; the feature `sim` |
 //! | `store` | A memory file that outlives the process; the feature `store` |
 //! | `tasks` | Task trees that revise themselves; the feature `tasks`, and `llm` for language models |
 //! | `testing` | Checks for your own domains and cost functions; the feature `testing` |

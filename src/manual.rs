@@ -31,6 +31,7 @@ pages! {
     pddl: "docs/pddl.md",
     #[cfg(feature = "tasks")]
     tasks: "docs/tasks.md",
+    #[cfg(feature = "sim")]
     simulation: "docs/simulation.md",
     cli: "docs/cli.md",
     report: "docs/report.md",

@@ -53,5 +53,5 @@ pub use resources::{Clock, Crowd, FrameBudget, SharedMemory};
 pub use swap::swap_playbook;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/bevy.md")]
+#[doc = include_str!("../README.md")]
 mod manual {}
