@@ -9,6 +9,7 @@ mod crowd;
 mod escalation;
 mod execution;
 mod failures;
+mod fixtures;
 mod footprint;
 mod measures;
 mod memory;

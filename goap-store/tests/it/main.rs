@@ -3,6 +3,7 @@
 mod csv_logs;
 mod durability;
 mod exchange;
+mod fixtures;
 mod pruning;
 mod refusals;
 mod sharing;
