@@ -77,7 +77,10 @@ impl Plugin for GoapPlugin {
             .add_observer(forget)
             .add_observer(wake)
             .configure_sets(self.schedule, sets.chain())
-            .add_systems(self.schedule, (advance, watch, think).chain().in_set(GoapSystems::Think));
+            .add_systems(
+                self.schedule,
+                (advance, watch.pipe(think)).chain().in_set(GoapSystems::Think),
+            );
     }
 }
 

@@ -1,5 +1,7 @@
 //! The systems of [`GoapSystems::Think`](crate::GoapSystems::Think).
 
+use std::time::Duration;
+
 use bevy_ecs::{prelude::*, system::SystemParam};
 use bevy_platform::time::Instant;
 use goap_agent::{Agent, Budget};
@@ -35,7 +37,8 @@ pub fn watch(
     mut crowd: ResMut<Crowd>,
     clock: Res<Clock>,
     mut outbox: Outbox,
-) {
+) -> Duration {
+    let began = Instant::now();
     for (entity, mut brain, mut bound) in &mut brains {
         crowd.0.watch(entity, brain.bypass_change_detection(), clock.0);
         // An action that has reported must not run on while its brain waits for a turn.
@@ -43,9 +46,11 @@ pub fn watch(
             outbox.bind(entity, &brain, &mut bound);
         }
     }
+    began.elapsed()
 }
 
 pub fn think(
+    In(watching): In<Duration>,
     mut brains: Query<(&mut Brain, &mut Bound, Option<&mut OwnMemory>)>,
     mut crowd: ResMut<Crowd>,
     mut shared: ResMut<SharedMemory>,
@@ -56,7 +61,10 @@ pub fn think(
     let began = Instant::now();
     let elapsed = || began.elapsed();
     let budget = match *budget {
-        FrameBudget::Time(limit) => Budget::time(limit, &elapsed),
+        // Half is kept for thinking, or a crowd too large to look over in time would never think.
+        FrameBudget::Time(limit) => {
+            Budget::time(limit.saturating_sub(watching).max(limit / 2), &elapsed)
+        }
         FrameBudget::Effort(units) => Budget::effort(units),
     };
     let mut frame = crowd.0.frame(clock.0, budget);
