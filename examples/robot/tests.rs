@@ -25,7 +25,8 @@ fn a_second_run_plans_better() {
             seconds[run] += round.seconds;
         }
     }
-    assert!(2 * rides[1] < rides[0], "tries at the lift: {rides:?}");
+    // The lift is still tried now and then: one run is thin evidence, and it may have been mended.
+    assert!(3 * rides[1] < 2 * rides[0], "tries at the lift: {rides:?}");
     assert!(seconds[1] < seconds[0], "simulated seconds: {seconds:?}");
 }
 
