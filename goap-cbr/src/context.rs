@@ -1,5 +1,7 @@
 use std::fmt;
+use std::sync::Arc;
 
+use crate::names::Names;
 use crate::{Feature, Name, hash};
 
 /// The named features of a situation. No schema is needed, and any feature may be missing.
@@ -12,16 +14,10 @@ use crate::{Feature, Name, hash};
 pub struct Context {
     /// The sum of the features' hashes, so that a change updates it in constant time.
     fingerprint: u64,
-    /// Sorted by name.
-    features: Vec<(Name, Feature)>,
-    /// Once there are many: by a few bits of a name's hash, 1 more than the position of the last
-    /// feature with those bits, or 0 if there is none.
-    places: Option<Box<[u8; PLACES]>>,
+    /// They outlast `clear`, for the next filling to reuse. Only those with a value count.
+    names: Option<Arc<Names>>,
+    values: Vec<Feature>,
 }
-
-const PLACES: usize = 256;
-/// Up to this many features are searched one by one.
-const FEW: usize = 6;
 
 impl Context {
     /// A context with no features, to borrow.
@@ -29,7 +25,7 @@ impl Context {
 
     /// A context with no features.
     pub const fn new() -> Self {
-        Self { fingerprint: 0, features: Vec::new(), places: None }
+        Self { fingerprint: 0, names: None, values: Vec::new() }
     }
 
     /// This context with one more feature; see [`set`](Self::set).
@@ -41,20 +37,40 @@ impl Context {
 
     /// Sets a feature. A NaN or an infinity is a failed reading, and leaves the feature missing.
     pub fn set(&mut self, name: impl Into<Name>, value: impl Into<Feature>) {
-        let (name, value) = (name.into(), value.into());
+        self.insert(&name.into(), value);
+    }
+
+    /// As [`set`](Self::set). It is quickest at refilling a cleared context in order of name.
+    #[inline(always)]
+    pub fn insert(&mut self, name: &Name, value: impl Into<Feature>) {
+        let next = self.names.as_ref().and_then(|all| all.sorted().get(self.len()));
+        if next.is_none_or(|next| next.fingerprint() != name.fingerprint()) {
+            return self.put(name, value.into());
+        }
+        // Unlike `push`, this makes the value in its place. A copy of a value just made is slow.
+        self.values.extend([value].into_iter().map(Into::into));
+        match self.values.last().filter(|value| value.is_finite()) {
+            Some(value) => {
+                self.fingerprint = self.fingerprint.wrapping_add(entry_hash(name, value))
+            }
+            None => drop(self.values.pop()),
+        }
+    }
+
+    fn put(&mut self, name: &Name, value: Feature) {
         if !value.is_finite() {
-            self.remove(&name);
+            self.remove(name);
             return;
         }
-        self.fingerprint = self.fingerprint.wrapping_add(entry_hash(&name, &value));
-        match self.position(&name) {
+        self.fingerprint = self.fingerprint.wrapping_add(entry_hash(name, &value));
+        match self.position(name) {
             Ok(index) => {
-                let old = std::mem::replace(&mut self.features[index].1, value);
-                self.fingerprint = self.fingerprint.wrapping_sub(entry_hash(&name, &old));
+                let old = std::mem::replace(&mut self.values[index], value);
+                self.fingerprint = self.fingerprint.wrapping_sub(entry_hash(name, &old));
             }
             Err(index) => {
-                self.features.insert(index, (name, value));
-                self.note_places(index);
+                self.edit_names(index, |names| names.insert(index, name.clone()));
+                self.values.insert(index, value);
             }
         }
     }
@@ -62,52 +78,46 @@ impl Context {
     /// Removes a feature, and returns its value.
     pub fn remove(&mut self, name: &str) -> Option<Feature> {
         let index = self.position(name).ok()?;
-        let (name, value) = self.features.remove(index);
-        self.note_places(index);
-        self.fingerprint = self.fingerprint.wrapping_sub(entry_hash(&name, &value));
-        Some(value)
+        let hash = entry_hash(&self.names()[index], &self.values[index]);
+        self.fingerprint = self.fingerprint.wrapping_sub(hash);
+        self.edit_names(index, |names| drop(names.remove(index)));
+        Some(self.values.remove(index))
     }
 
     /// Removes every feature, and keeps the memory.
+    #[inline]
     pub fn clear(&mut self) {
-        self.features.clear();
+        self.values.clear();
         self.fingerprint = 0;
-        self.places.iter_mut().for_each(|places| places.fill(0));
     }
 
     /// The value of a feature.
     pub fn get(&self, name: &str) -> Option<&Feature> {
-        self.position(name).ok().map(|index| &self.features[index].1)
+        self.position(name).ok().map(|index| &self.values[index])
     }
 
     /// As [`get`](Self::get), and quicker.
     #[inline]
     pub fn find(&self, name: &Name) -> Option<&Feature> {
-        let is_it = |(own, _): &&(Name, Feature)| own.fingerprint() == name.fingerprint();
-        let likely = match &self.places {
-            Some(places) => {
-                usize::from(places[name.fingerprint() as usize % PLACES].checked_sub(1)?)
-            }
-            None => 0,
-        };
-        let found =
-            self.features.get(likely).filter(is_it).or_else(|| self.features.iter().find(is_it));
-        found.map(|(_, value)| value)
+        self.values.get(self.names.as_ref().filter(|_| !self.is_empty())?.find(name)?)
     }
 
     /// The features, in order of name.
+    #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Name, &Feature)> + Clone {
-        self.features.iter().map(|(name, value)| (name, value))
+        self.names().iter().zip(&self.values)
     }
 
     /// The number of features.
+    #[inline]
     pub fn len(&self) -> usize {
-        self.features.len()
+        self.values.len()
     }
 
     /// Whether there are no features.
+    #[inline]
     pub fn is_empty(&self) -> bool {
-        self.features.is_empty()
+        self.values.is_empty()
     }
 
     /// A hash of all features that is the same on every platform, and takes no time to get.
@@ -115,25 +125,21 @@ impl Context {
         self.fingerprint
     }
 
-    /// Brings `places` up to date for the features from this position on. An entry that is left
-    /// behind only sends `find` the slow way.
-    fn note_places(&mut self, first: usize) {
-        let first = if self.places.is_some() { first } else { 0 };
-        if self.places.is_some() || self.features.len() > FEW {
-            let places = self.places.get_or_insert_with(|| Box::new([0; PLACES]));
-            for (index, (name, _)) in self.features.iter().enumerate().skip(first) {
-                places[name.fingerprint() as usize % PLACES] =
-                    u8::try_from(index + 1).unwrap_or(u8::MAX);
-            }
-        }
+    #[inline]
+    fn names(&self) -> &[Name] {
+        self.names.as_ref().map_or(&[], |names| &names.sorted()[..self.len()])
+    }
+
+    fn edit_names(&mut self, first: usize, change: impl FnOnce(&mut Vec<Name>)) {
+        Arc::make_mut(self.names.get_or_insert_default()).edit(self.values.len(), first, change);
     }
 
     fn position(&self, name: &str) -> Result<usize, usize> {
         // Contexts are mostly filled in order.
-        if self.features.last().is_none_or(|(last, _)| last.as_str() < name) {
-            return Err(self.features.len());
+        if self.names().last().is_none_or(|last| last.as_str() < name) {
+            return Err(self.len());
         }
-        self.features.binary_search_by(|(own, _)| own.as_str().cmp(name))
+        self.names().binary_search_by(|own| own.as_str().cmp(name))
     }
 }
 
@@ -141,25 +147,26 @@ impl Clone for Context {
     fn clone(&self) -> Self {
         Self {
             fingerprint: self.fingerprint,
-            features: self.features.clone(),
-            places: self.places.clone(),
+            names: self.names.clone(),
+            values: self.values.clone(),
         }
     }
 
     /// Reuses the memory.
     fn clone_from(&mut self, source: &Self) {
         self.fingerprint = source.fingerprint;
-        self.features.clone_from(&source.features);
-        self.places.clone_from(&source.places);
+        self.names.clone_from(&source.names);
+        self.values.clone_from(&source.values);
     }
 }
 
 impl PartialEq for Context {
     fn eq(&self, other: &Self) -> bool {
-        self.features == other.features
+        self.fingerprint == other.fingerprint && self.iter().eq(other.iter())
     }
 }
 
+#[inline]
 fn entry_hash(name: &Name, value: &Feature) -> u64 {
     hash::mix(name.fingerprint(), value.fingerprint())
 }

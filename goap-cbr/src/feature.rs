@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Name, hash};
+use crate::{Embedding, Name, hash};
 
 /// One thing known about a situation.
 ///
@@ -34,6 +34,7 @@ impl Feature {
     }
 
     /// A hash of the value that is the same on every platform.
+    #[inline]
     pub fn fingerprint(&self) -> u64 {
         match self {
             Self::Flag(flag) => u64::from(*flag),
@@ -41,14 +42,15 @@ impl Feature {
             // Adding zero turns −0 into 0.
             Self::Number(number) => hash::mix(2, (number + 0.0).to_bits()),
             Self::Set(set) => set.0.iter().map(Name::fingerprint).fold(3, hash::mix),
-            Self::Embedding(embedding) => embedding.fingerprint,
+            Self::Embedding(embedding) => embedding.fingerprint(),
         }
     }
 
+    #[inline]
     pub(crate) fn is_finite(&self) -> bool {
         match self {
             Self::Number(number) => number.is_finite(),
-            Self::Embedding(embedding) => embedding.norm.is_finite(),
+            Self::Embedding(embedding) => embedding.is_finite(),
             Self::Flag(_) | Self::Symbol(_) | Self::Set(_) => true,
         }
     }
@@ -74,7 +76,7 @@ impl fmt::Display for Feature {
             Self::Symbol(symbol) => symbol.fmt(f),
             Self::Number(number) => number.fmt(f),
             Self::Set(set) => write!(f, "{{{}}}", set.0.join(", ")),
-            Self::Embedding(embedding) => write!(f, "[{} numbers]", embedding.vector.len()),
+            Self::Embedding(embedding) => write!(f, "[{} numbers]", embedding.vector().len()),
         }
     }
 }
@@ -106,63 +108,4 @@ impl From<Vec<Name>> for Set {
         members.dedup();
         Self(members.into())
     }
-}
-
-/// A vector that stands for a meaning. Clones share their numbers.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Vec<f32>", into = "Vec<f32>")]
-pub struct Embedding {
-    fingerprint: u64,
-    norm: f32,
-    vector: Arc<[f32]>,
-}
-
-impl Embedding {
-    /// The numbers as they were given.
-    pub fn vector(&self) -> &[f32] {
-        &self.vector
-    }
-
-    pub(crate) fn fingerprint(&self) -> u64 {
-        self.fingerprint
-    }
-
-    /// The vector scaled to length 1, unless it is zero.
-    pub(crate) fn unit(&self) -> Option<impl ExactSizeIterator<Item = f32>> {
-        self.norm.is_normal().then(|| self.vector.iter().map(|x| x / self.norm))
-    }
-
-    /// The cosine of the angle between two vectors; 0 if either is zero or their lengths differ.
-    pub fn cosine(&self, other: &Self) -> f32 {
-        let norms = self.norm * other.norm;
-        if self.vector.len() != other.vector.len() || !norms.is_normal() {
-            return 0.0;
-        }
-        (dot(&self.vector, &other.vector) / norms).clamp(-1.0, 1.0)
-    }
-}
-
-impl From<Vec<f32>> for Embedding {
-    fn from(vector: Vec<f32>) -> Self {
-        let fingerprint = vector.iter().map(|x| u64::from(x.to_bits())).fold(4, hash::mix);
-        Self { fingerprint, norm: dot(&vector, &vector).sqrt(), vector: vector.into() }
-    }
-}
-
-impl From<Embedding> for Vec<f32> {
-    fn from(embedding: Embedding) -> Self {
-        embedding.vector.to_vec()
-    }
-}
-
-/// Eight running sums, which the compiler keeps in vector registers.
-pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    let mut sums = [0.0; 8];
-    for (a, b) in a.iter().zip(b) {
-        for lane in 0..8 {
-            sums[lane] += a[lane] * b[lane];
-        }
-    }
-    sums.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
 }

@@ -42,6 +42,8 @@ struct Segment {
     names: IndexSet<Name, FixedState>,
     /// Sets and embeddings.
     shared: Vec<Feature>,
+    /// The places in `names` of the last case's features. The next is likely to have the same.
+    last_names: Vec<u32>,
 }
 
 impl Log {
@@ -115,7 +117,10 @@ impl Segment {
         self.long((u128::from(id) >> 64) as u64);
         self.long(u128::from(id) as u64);
         self.long(case.at.micros() as u64);
-        self.context(case.context);
+        let mut likely = std::mem::take(&mut self.last_names);
+        likely.resize(case.context.len(), 0);
+        self.context(case.context, &mut likely);
+        self.last_names = likely;
         self.words.push(case.attempts.len() as u32);
         for attempt in case.attempts {
             self.attempt(attempt);
@@ -131,10 +136,18 @@ impl Segment {
         known.unwrap_or_else(|| self.names.insert_full(name.clone()).0) as u32
     }
 
-    fn context(&mut self, context: &Context) {
+    /// `likely` guesses at the places of its names, and is put right.
+    fn context(&mut self, context: &Context, likely: &mut [u32]) {
         self.words.push(context.len() as u32);
-        for (name, value) in context.iter() {
-            let name = self.name(name) << KIND_BITS;
+        for (index, (name, value)) in context.iter().enumerate() {
+            let mut unguessed = 0;
+            let place = likely.get_mut(index).unwrap_or(&mut unguessed);
+            if self.names.get_index(*place as usize).map(Name::fingerprint)
+                != Some(name.fingerprint())
+            {
+                *place = self.name(name);
+            }
+            let name = *place << KIND_BITS;
             match value {
                 Feature::Flag(flag) => self.words.push(name | if *flag { TRUE } else { FALSE }),
                 Feature::Symbol(symbol) => {
@@ -158,7 +171,7 @@ impl Segment {
         self.words.push(action << MARK_BITS | attempt.outcome as u32);
         if !attempt.features.is_empty() {
             self.words[head] |= HAS_FEATURES;
-            self.context(&attempt.features);
+            self.context(&attempt.features, &mut []);
         }
         for (cost, mark) in attempt.valid_costs().into_iter().zip(HAS_COSTS) {
             if let Some(cost) = cost {
@@ -203,7 +216,7 @@ impl Reader<'_> {
                 SHARED => shared[self.word() as usize].clone(),
                 flag => Feature::Flag(flag == TRUE),
             };
-            context.set(&names[(head >> KIND_BITS) as usize], value);
+            context.insert(&names[(head >> KIND_BITS) as usize], value);
         }
     }
 

@@ -22,6 +22,7 @@ pub struct Name {
 
 impl Name {
     /// The name as text.
+    #[inline]
     pub fn as_str(&self) -> &str {
         &self.text
     }
@@ -57,6 +58,7 @@ macro_rules! name_from {
 name_from!(&str, String, &String, Arc<str>);
 
 impl From<&Name> for Name {
+    #[inline]
     fn from(name: &Name) -> Self {
         name.clone()
     }
@@ -65,6 +67,7 @@ impl From<&Name> for Name {
 impl Deref for Name {
     type Target = str;
 
+    #[inline]
     fn deref(&self) -> &str {
         &self.text
     }
@@ -77,6 +80,7 @@ impl Borrow<str> for Name {
 }
 
 impl PartialEq for Name {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.fingerprint == other.fingerprint && self.text == other.text
     }
@@ -91,12 +95,16 @@ impl PartialEq<&str> for Name {
 }
 
 impl Ord for Name {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        self.text.cmp(&other.text)
+        // Most names differ at once, which spares the call to `memcmp`.
+        let (own, other) = (self.as_bytes(), other.as_bytes());
+        own.first().cmp(&other.first()).then_with(|| own.cmp(other))
     }
 }
 
 impl PartialOrd for Name {
+    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }

@@ -26,6 +26,7 @@ impl Time {
     const LIMIT: i64 = 250_000_000_000 * MICROS_PER_SECOND;
 
     /// Microseconds since 1970, or since any other fixed start.
+    #[inline]
     pub fn from_micros(micros: i64) -> Self {
         Self(micros.clamp(-Self::LIMIT, Self::LIMIT))
     }

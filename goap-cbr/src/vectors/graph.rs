@@ -7,7 +7,7 @@ use std::fmt;
 
 use hnsw_rs::prelude::{Distance, Hnsw};
 
-use crate::feature::dot;
+use crate::embedding::dot;
 
 const LINKS: usize = 48;
 const LAYERS: usize = 16;

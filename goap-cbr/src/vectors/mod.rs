@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
-use crate::feature::dot;
+use crate::embedding::dot;
 use crate::{CaseRef, Embedding, Feature, Name};
 
 /// A search returns cases from at most this many of the closest distinct vectors.

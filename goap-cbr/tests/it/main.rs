@@ -1,6 +1,7 @@
 //! Behaviour of the case base.
 
 mod cases;
+mod contexts;
 mod identity;
 mod retrieval;
 
