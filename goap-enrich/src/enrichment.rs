@@ -4,6 +4,7 @@ use std::time::Duration;
 use goap_cbr::{Context, Related, Time};
 use goap_core::{ActionId, ActionRef, Domain, Multipliers};
 
+use crate::adaptive::Bookmark;
 use crate::{Learner, Query};
 
 /// The learned costs of one domain's actions. Reuse it: refreshing it allocates nothing, and
@@ -14,6 +15,7 @@ pub struct Enrichment {
     multipliers: Multipliers,
     features: Context,
     related: Related,
+    bookmarks: Vec<Bookmark>,
     /// What the multipliers were worked out from, and for which times they hold.
     inputs: Option<Inputs>,
     holds: RangeInclusive<Time>,
@@ -30,7 +32,8 @@ impl Enrichment {
         let multipliers = Multipliers::new(domain);
         let (features, related, inputs, described) = Default::default();
         let holds = Time::default()..=Time::default();
-        Self { domain: domain.clone(), multipliers, features, related, inputs, holds, described }
+        let (bookmarks, domain) = (vec![Bookmark::NONE; domain.actions().len()], domain.clone());
+        Self { domain, multipliers, features, related, bookmarks, inputs, holds, described }
     }
 
     /// The multipliers as last refreshed.
@@ -107,21 +110,29 @@ impl Learner {
         at: Time,
         mut describe: Option<Describe<'_>>,
     ) {
-        let Enrichment { domain, multipliers, features, related, inputs, holds, described } =
-            enrichment;
+        let Enrichment {
+            domain,
+            multipliers,
+            features,
+            related,
+            bookmarks,
+            inputs,
+            holds,
+            described,
+        } = enrichment;
         let now = self.inputs(context, describe.is_some());
         if inputs.replace(now).is_none_or(|before| before[0] != now[0]) {
             multipliers.reset();
             *related = Related::default();
         }
         described.clear();
-        let mut until = self.adaptive.steady_until(None, at);
+        let mut until = self.adaptive.steady_until(at);
         if let Some(half_life) = self.settings.half_life {
             // In a thousandth of a half-life, weights move by less than a thousandth.
             until = until.min(at + Duration::from_micros((half_life.seconds() * 1e3) as u64));
         }
-        for action in domain.actions() {
-            let record = self.adaptive.actions.get(action.name());
+        for (action, bookmark) in domain.actions().zip(bookmarks) {
+            let record = self.adaptive.record_of(action.name(), bookmark);
             features.clear();
             if let Some(describe) = &mut describe
                 && (self.cases.can_tally() || self.adaptive.reads_features(action.name(), record))
@@ -131,7 +142,9 @@ impl Learner {
             }
             let query = Query::of(action, context, at).with_features(features);
             let (multiplier, _) = self.price(&self.forecast(query, record, related), query.risky);
-            until = until.min(self.adaptive.steady_until(record, at));
+            until = record
+                .and_then(|record| record.steady_until(at))
+                .map_or(until, |own| own.min(until));
             // Multipliers and scales are within the ranges that the setters check.
             _ = multipliers.set(action.id(), multiplier);
             if self.settings.learn_costs {

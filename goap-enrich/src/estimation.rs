@@ -81,7 +81,7 @@ impl Learner {
         (estimate, forecast, adjustment)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn forecast(
         &self,
         query: Query<'_>,

@@ -183,6 +183,7 @@ impl Names {
         name.map_or("", String::as_str)
     }
 
+    #[inline]
     pub fn decode<'a>(&'a self, fact: FactId, raw: i64, strangers: &'a Strangers) -> Value<'a> {
         match self.facts[fact.index()] {
             _ if raw == UNKNOWN => Value::Unknown,
@@ -192,6 +193,7 @@ impl Names {
         }
     }
 
+    #[inline]
     pub fn check_kind(
         &self,
         fact: FactId,

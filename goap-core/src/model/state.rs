@@ -34,6 +34,7 @@ impl State {
     ///
     /// # Errors
     /// The domain has no such fact.
+    #[inline]
     pub fn get(&self, fact: impl FactKey) -> Result<Value<'_>, ModelError> {
         fact.find(&self.domain).map(|fact| self.decode(fact, self.raw(fact)))
     }

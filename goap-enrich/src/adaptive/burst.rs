@@ -3,8 +3,6 @@
 //! How much each of those says, and for how long, is learned by a logistic regression that all
 //! actions share. It starts from no correction, and is heeded only as far as it predicts better.
 
-use std::time::Duration;
-
 use goap_cbr::Time;
 use serde::{Deserialize, Serialize};
 
@@ -69,10 +67,6 @@ impl Default for Bursts {
     }
 }
 
-fn band_ends(since: Time) -> impl Iterator<Item = Time> {
-    AGES.into_iter().map(move |seconds| since + Duration::from_secs(seconds))
-}
-
 /// How many of the limits in [`AGES`] a time has passed.
 fn age_band(at: Time, since: Time) -> usize {
     let micros = at.micros() - since.micros();
@@ -80,8 +74,10 @@ fn age_band(at: Time, since: Time) -> usize {
 }
 
 /// The last moment of the band that a time is in.
+#[inline]
 pub(super) fn band_end(at: Time, since: Time) -> Time {
-    band_ends(since).find(|end| *end >= at).unwrap_or(Time::from_micros(i64::MAX))
+    let mut ends = AGES.into_iter().map(|seconds| since.micros() + seconds as i64 * 1_000_000);
+    Time::from_micros(ends.find(|&end| end >= at.micros()).unwrap_or(i64::MAX))
 }
 
 impl Bursts {

@@ -92,8 +92,8 @@ impl Belief {
     #[inline]
     pub(crate) fn new(wins: f32, tries: f32, prior: f32, strength: f32) -> Self {
         let (wins, total) = (wins + strength * prior, tries + strength);
-        let rate = wins / total;
-        Self { rate, square: rate * (wins + 1.0) / (total + 1.0), evidence: tries }
+        let shared = wins / (total * (total + 1.0));
+        Self { rate: shared * (total + 1.0), square: shared * (wins + 1.0), evidence: tries }
     }
 
     #[inline]
@@ -132,7 +132,7 @@ impl Cell {
         ageing.map_or(1.0, |(decay, life)| decay.weight(at.seconds_since(self.latest), life) as f32)
     }
 
-    #[inline]
+    #[inline(always)]
     fn lanes(&self, prior: f32, freshness: f32) -> [Belief; LANES] {
         from_fn(|lane| {
             let strength = if lane == TYPICAL { STRONG_PRIOR } else { WEAK_PRIOR };
@@ -141,7 +141,7 @@ impl Cell {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn belief(&self, prior: f32, at: Time, ageing: Option<(Decay, Span)>) -> Belief {
         let lanes = self.lanes(prior, self.freshness(at, ageing));
         let mean = |part: fn(Belief) -> f32| sum(from_fn(|i| self.trust[i] * part(lanes[i])));

@@ -3,7 +3,7 @@
 use goap_cbr::{Name, Situation, Tally, Time};
 
 use super::Adaptive;
-use super::burst::sigmoid;
+use super::burst::{band_end, sigmoid};
 use super::cell::Belief;
 use super::probe::{Clock, Spell};
 use super::record::{Family, Record, schema_of};
@@ -54,16 +54,15 @@ impl Adaptive {
         Clock { step: self.step + (days as f32 * pace) as u64, pace }
     }
 
-    /// A time up to which no forecast for an action changes from what it is `at`, half-life aside.
-    pub(crate) fn steady_until(&self, record: Option<&Record>, at: Time) -> Time {
-        let since = record.and_then(Record::latest).unwrap_or(self.bursts.latest);
+    /// A time up to which forecasts stay what they are `at`, half-life and actions' own records aside.
+    pub(crate) fn steady_until(&self, at: Time) -> Time {
         let into_day = (at.micros() - self.bursts.latest.micros()).rem_euclid(MICROS_PER_DAY);
         let day_end = Time::from_micros(at.micros() + MICROS_PER_DAY - into_day - 1);
-        day_end.min(super::burst::band_end(at, since))
+        day_end.min(band_end(at, self.bursts.latest))
     }
 
     /// `similar` holds the tally of similar cases, and the number of cases on record.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn forecast(
         &self,
         query: Query<'_>,

@@ -55,6 +55,17 @@ pub(crate) struct Adaptive {
     pub ageing: Option<(Decay, Span)>,
 }
 
+/// Where an action's record was last found, perhaps in another learner.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bookmark {
+    index: usize,
+    name: u64,
+}
+
+impl Bookmark {
+    pub(crate) const NONE: Self = Self { index: usize::MAX, name: 0 };
+}
+
 impl Adaptive {
     /// Scores similar cases against each action's own model. The case must not be in the base yet.
     pub(crate) fn judge_similar(&mut self, case: CaseRef<'_>, cases: &CaseBase) {
@@ -119,6 +130,18 @@ impl Adaptive {
             record.costs.learn(attempt);
             self.step += 1;
         }
+    }
+
+    /// An action's record. `bookmark` spares the look-up by name the next time.
+    #[inline]
+    pub(crate) fn record_of(&self, action: &str, bookmark: &mut Bookmark) -> Option<&Record> {
+        let marked = self.actions.get_index(bookmark.index);
+        if let Some((_, record)) = marked.filter(|(name, _)| name.fingerprint() == bookmark.name) {
+            return Some(record);
+        }
+        let (index, name, record) = self.actions.get_full(action)?;
+        *bookmark = Bookmark { index, name: name.fingerprint() };
+        Some(record)
     }
 
     /// The index of an action's record, which is made if need be.

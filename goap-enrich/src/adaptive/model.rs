@@ -16,11 +16,14 @@ const FLOOR: f32 = 0.0001;
 /// Views below this weight are left out of estimates: at first, and once the window has filled.
 /// By then a view that is right gains weight quickly, and the rest only cost time.
 const NEGLIGIBLE: [f32; 2] = [0.004, 0.05];
+/// A search drops the views below this weight, likewise.
+const WORTH_KEEPING: [f32; 2] = [0.001, 0.01];
 const SETTLED: f32 = 0.05;
 /// The surprise, in nats, between two searches: at first, and at most.
 const FIRST_PATIENCE: f32 = 1.0;
 const LAST_PATIENCE: f32 = 1000.0;
-const BACKOFF: f32 = 1.2;
+/// What each search multiplies it by: at first, and once the window has filled.
+const BACKOFF: [f32; 2] = [1.2, 1.6];
 /// Failures this much likelier under worse odds than predicted bring the next search forward.
 const ALARM: f32 = 400.0;
 
@@ -193,12 +196,14 @@ impl Model {
     fn search(&mut self, habits: Habits, relevance: &mut Relevance) {
         self.searches = self.searches.wrapping_add(1);
         self.surprise = 0.0;
-        self.patience = (self.patience * BACKOFF).min(LAST_PATIENCE);
+        self.patience =
+            (self.patience * BACKOFF[usize::from(self.window.thinned)]).min(LAST_PATIENCE);
         relevance.withdraw(&mut self.vote);
 
         let window = &self.window;
         let search = Search::new(window, |source| relevance.of(source.feature()));
         let proposals = search.propose(self.searches as usize, MAX_VIEWS);
+        let merit = proposals.first().map_or(f32::MIN, |best| best.merit);
         let mut old = std::mem::take(&mut self.views);
         old.sort_by(|a, b| b.weight.total_cmp(&a.weight));
         let mut rivals: Vec<(Vec<Test>, f32)> = Vec::new();
@@ -237,7 +242,7 @@ impl Model {
             }
             self.views.push(View { tests, cells, weight: lead - price, price });
         }
-        self.settle_weights();
+        self.settle_weights(merit);
         for view in &self.views {
             self.vote
                 .extend(view.tests.iter().map(|test| (test.source.feature().clone(), view.weight)));
@@ -245,19 +250,22 @@ impl Model {
         relevance.deposit(&self.vote);
     }
 
-    /// Turns the views' leads over the overall rate, in nats, into weights.
-    fn settle_weights(&mut self) {
+    /// Turns the views' leads over the overall rate, in nats, into weights. `merit` is the lead of
+    /// the best split if the order of attempts is ignored.
+    fn settle_weights(&mut self, merit: f32) {
         self.views.sort_by(|a, b| b.weight.total_cmp(&a.weight));
         self.views.truncate(MAX_VIEWS);
         let best = self.views.first().map_or(0.0, |view| view.weight);
         // Thinning leaves a shunned situation's failures bunched at the start of the window, where
-        // they look like a fault since mended. So a replay alone does not overturn the record.
+        // they look like a fault since mended. So a replay overturns the record only as far as the
+        // plain counts agree.
         let odds = self.overall_weight / (1.0 - self.overall_weight).max(FLOOR);
-        let limit = best + libm::logf(odds);
+        let limit = best + libm::logf(odds).max(-merit);
         self.overall_weight = if self.window.thinned { limit.min(0.0) } else { 0.0 };
         let top = best.max(self.overall_weight);
         self.weights().for_each(|weight| *weight = libm::expf(*weight - top));
-        self.views.retain(|view| view.weight > FLOOR * 10.0);
+        let least = WORTH_KEEPING[usize::from(self.window.thinned)];
+        self.views.retain(|view| view.weight > least);
         let total: f32 = self.weights().map(|weight| *weight).sum();
         self.weights().for_each(|weight| *weight = (*weight / total).max(FLOOR));
     }

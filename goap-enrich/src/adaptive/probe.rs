@@ -88,9 +88,11 @@ impl Spell {
             return 0.0;
         }
         let pace = clock.pace.max(self.pace / RARE);
-        let waited = (clock.step.saturating_sub(self.last) as f32).max(self.credit) / pace;
-        let length = self.last.saturating_sub(self.since) as f32 / pace;
-        let wait = (PATIENCE * (length + 1.0).sqrt()).max(PATIENCE_PER_ATTEMPT * self.attempts);
+        // All of these are in steps, of which `pace` make one chance.
+        let waited = (clock.step.saturating_sub(self.last) as f32).max(self.credit);
+        let length = self.last.saturating_sub(self.since) as f32;
+        let wait = (PATIENCE * (pace * (length + pace)).sqrt())
+            .max(PATIENCE_PER_ATTEMPT * self.attempts * pace);
         let due =
             waited / if narrow && !self.has_fallen { PATIENCE_WITH_NATURE * wait } else { wait };
         let odds = due * due.sqrt().sqrt();

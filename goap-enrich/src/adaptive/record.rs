@@ -3,7 +3,7 @@
 use goap_cbr::{Attempt, Situation, Time};
 use serde::{Deserialize, Serialize};
 
-use super::burst::Last;
+use super::burst::{Last, band_end};
 use super::cell::{Habits, Trial};
 use super::model::Model;
 use super::priors::Priors;
@@ -63,6 +63,12 @@ impl Record {
     /// The time of the last attempt.
     pub(crate) fn latest(&self) -> Option<Time> {
         self.last.map(|last| last.at)
+    }
+
+    /// A time up to which the age of the last attempt bears on forecasts as it does `at`.
+    #[inline]
+    pub(crate) fn steady_until(&self, at: Time) -> Option<Time> {
+        self.latest().map(|latest| band_end(at, latest))
     }
 
     /// The failures in a row before an attempt, and the fewest eighths that it may count for.

@@ -16,8 +16,9 @@ const MORE_PRICE: f32 = 0.6;
 const MAX_PARENT_CELLS: usize = 8;
 const PRIOR_WINS: f32 = 0.8;
 const PRIOR_LOSSES: f32 = 0.4;
-/// Proposals this many nats behind the best are not worth a replay.
-const HOPELESS: f32 = 8.0;
+/// Proposals this many nats behind the best are not worth a replay: at first, and once the window
+/// has filled.
+const HOPELESS: [f32; 2] = [8.0, 4.5];
 /// The quantile, from either end, at which a threshold is offered again.
 const SPREAD: f32 = 0.15;
 
@@ -34,7 +35,7 @@ pub(super) struct Cut {
 pub(super) struct Proposal {
     pub cuts: Vec<Cut>,
     /// The gain over no split, in nats, less the price.
-    merit: f32,
+    pub merit: f32,
 }
 
 /// Wins and losses, in eighths of an attempt.
@@ -95,9 +96,7 @@ impl<'a> Search<'a> {
         });
         let varied = window.columns.iter().enumerate().filter_map(|(index, column)| {
             column.codes.iter().find(|code| **code != column.codes[0])?;
-            let mut rows: Vec<_> = column.codes.iter().copied().zip(0..).collect();
-            rows.sort_unstable_by_key(|&(code, row)| u64::from(code) << 16 | u64::from(row));
-            Some((index, rows))
+            Some((index, by_value(&column.codes)))
         });
         let sorted: Vec<_> = varied.collect();
         let weights: Vec<_> = window.columns.iter().map(|c| relevance(&c.source)).collect();
@@ -122,7 +121,8 @@ impl<'a> Search<'a> {
         proposals.append(&mut pairs);
         rank(&mut proposals);
         let best = proposals.first().map_or(0.0, |best| best.merit).max(0.0);
-        proposals.retain(|proposal| proposal.merit > best - HOPELESS);
+        let hopeless = HOPELESS[usize::from(self.window.thinned)];
+        proposals.retain(|proposal| proposal.merit > best - hopeless);
         proposals.truncate(most);
         if let Some(best) = proposals.first().cloned() {
             self.add_neighbouring_thresholds(&best, &mut proposals);
@@ -236,7 +236,9 @@ impl<'a> Search<'a> {
         let runs = rows.chunk_by(|a, b| a.0 == b.0);
         let mut values: Vec<_> =
             runs.map(|run| (run[0].0, self.tally(run.iter().map(|row| row.1)))).collect();
-        if values.len() < 2 {
+        let is_divided =
+            |cell: usize| values.iter().filter(|value| value.1[cell].0 != [0, 0]).nth(1).is_some();
+        if !(0..MAX_PARENT_CELLS).any(is_divided) {
             return;
         }
         let all = values.iter().fold(Counts::default(), |all, value| plus(all, value.1));
@@ -266,6 +268,10 @@ impl<'a> Search<'a> {
         if let Some((size, gain, price)) = best {
             let mut codes: Vec<_> = values[..size].iter().map(|value| value.0).collect();
             codes.sort_unstable();
+            // A flag divides one way only, so it must not be offered as two.
+            if values.iter().all(|value| value.0 <= 1) {
+                codes = vec![0];
+            }
             offer(Rule::Among(codes), gain, price);
         }
     }
@@ -293,6 +299,22 @@ impl<'a> Search<'a> {
         }
         Thresholds::new(gaps, best)
     }
+}
+
+/// Each code with its row, in order.
+fn by_value(codes: &[Code]) -> Vec<(Code, u16)> {
+    let mut rows: Vec<_> = codes.iter().copied().zip(0..).collect();
+    if codes.iter().all(|&code| code <= 1) {
+        // Flags, which most features are, need no comparisons.
+        let mut next = [0, codes.iter().filter(|&&code| code == 0).count()];
+        for (&code, row) in codes.iter().zip(0..) {
+            rows[next[code as usize]] = (code, row);
+            next[code as usize] += 1;
+        }
+    } else {
+        rows.sort_unstable_by_key(|&(code, row)| u64::from(code) << 16 | u64::from(row));
+    }
+    rows
 }
 
 /// The sorted rows that have a value.

@@ -142,7 +142,12 @@ impl Window {
     }
 }
 
-fn retain<T>(rows: &mut Vec<T>, kept: &[bool]) {
-    let mut kept = kept.iter();
-    rows.retain(|_| kept.next().is_some_and(|kept| *kept));
+/// Without a branch, as which rows stay cannot be predicted.
+fn retain<T: Copy>(rows: &mut Vec<T>, kept: &[bool]) {
+    let mut len = 0;
+    for (row, &kept) in kept.iter().enumerate().take(rows.len()) {
+        rows[len] = rows[row];
+        len += usize::from(kept);
+    }
+    rows.truncate(len);
 }

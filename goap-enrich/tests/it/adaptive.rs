@@ -57,6 +57,19 @@ fn the_explanation_names_the_feature_that_matters_and_no_other() {
 }
 
 #[test]
+fn a_long_record_does_not_come_to_blame_features_that_never_mattered() {
+    let blames = |seed| {
+        let (mut rng, mut learner) = (seeded(seed), Learner::default());
+        for _ in 0..5000 {
+            record(&mut learner, "go", &outing(&mut rng).0, rng.random_bool(0.9));
+        }
+        !learner.explain(Query::new("go", &outing(&mut rng).0, now(&learner))).features.is_empty()
+    };
+    let blamed = (0..20).filter(|&seed| blames(seed)).count();
+    assert!(blamed <= 3, "{blamed} of 20");
+}
+
+#[test]
 fn members_of_sets_and_features_that_come_and_go_are_learned() {
     let pairs = [
         [["wet", "dark"], ["dry", "dark"]]
