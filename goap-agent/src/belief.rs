@@ -1,6 +1,5 @@
 //! What an agent takes the world to be, and which parts of that its sensors vouch for.
 
-use goap_cbr::{Context, Feature, Name};
 use goap_core::{ActionRef, FactId, Goal, ModelError, State, Value};
 use serde::{Deserialize, Serialize};
 
@@ -61,45 +60,16 @@ impl Belief {
         self.more_marks.fill(self.marks);
     }
 
+    /// Whether [`age`](Self::age) may have anything to do.
+    #[inline]
+    pub fn may_be_fresh(&self) -> bool {
+        self.marks[1] != 0 || !self.more_marks.is_empty()
+    }
+
     #[inline]
     pub fn age(&mut self) {
-        // A needless write would have the cache put every idle agent back into memory.
-        if self.marks[1] != 0 {
-            self.marks[1] = 0;
-        }
+        self.marks[1] = 0;
         self.more_marks.iter_mut().for_each(|[_, lately]| *lately = 0);
-    }
-
-    /// The features that outcomes are recorded with. The host's own win over facts of the same name.
-    pub fn describe<'a>(
-        &self,
-        facts: &[(FactId, Name)],
-        host: impl Iterator<Item = (&'a Name, &'a Feature)>,
-        into: &mut Context,
-    ) {
-        into.clear();
-        // Both are in order of name, and a context is filled fastest that way.
-        let mut host = host.peekable();
-        for (fact, name) in facts {
-            while let Some((earlier, feature)) = host.next_if(|(own, _)| *own < name) {
-                into.set(earlier, feature);
-            }
-            match self.state.get(*fact) {
-                Ok(Value::Flag(flag)) => into.set(name, flag),
-                Ok(Value::Number(number)) => into.set(name, number),
-                Ok(Value::Symbol(symbol)) => into.set(name, Feature::Symbol((&*symbol).into())),
-                _ => {}
-            }
-        }
-        host.for_each(|(name, feature)| into.set(name, feature));
-    }
-}
-
-/// An action's arguments, as features of an attempt.
-pub fn describe_arguments(action: ActionRef<'_>, into: &mut Context) {
-    const NAMES: [&str; 4] = ["argument 1", "argument 2", "argument 3", "argument 4"];
-    for (name, argument) in NAMES.into_iter().zip(action.arguments()) {
-        into.set(name, argument.as_str());
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use goap_cbr::{Case, Context, Name, Time};
+use goap_cbr::{Case, Name, Time};
 use goap_core::{ActionId, Plan};
 use serde::{Deserialize, Serialize};
 
-use crate::{Ending, FailureClass, Reason, Recollection, Report, RetryOdds, meter::Meter};
+use crate::{
+    Ending, FailureClass, Reason, Recollection, Report, RetryOdds, features::Features, meter::Meter,
+};
 
 /// One step of a plan, as it was priced.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -106,8 +108,8 @@ pub struct Episode {
     pub aim: Name,
     pub route: Route,
     pub under_way: Option<UnderWay>,
-    /// The features when the last step started.
-    pub situation: Context,
+    /// The host's features when the last step started.
+    pub situation: Features,
     pub doubt: Doubt,
     /// The plan has not been checked since the world last changed.
     pub unchecked: bool,

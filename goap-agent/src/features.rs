@@ -1,17 +1,31 @@
+use std::sync::Arc;
+
 use goap_cbr::{Context, Feature, Name};
+use serde::{Deserialize, Serialize};
 
 /// The features that the host has given one agent: a [`Context`] without the room for speedy
-/// look-ups, which a crowd would pay for many times over.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Features(Box<[(Name, Feature)]>);
+/// look-ups, which a crowd would pay for many times over. Clones share them until one changes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Context", into = "Context")]
+pub struct Features(Arc<[(Name, Feature)]>);
+
+impl From<Context> for Features {
+    fn from(context: Context) -> Self {
+        let mut features = Self::default();
+        features.replace(&context);
+        features
+    }
+}
+
+impl From<Features> for Context {
+    fn from(features: Features) -> Self {
+        features.iter().collect()
+    }
+}
 
 impl Features {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Name, &Feature)> {
         self.0.iter().map(|(name, value)| (name, value))
-    }
-
-    pub fn to_context(&self) -> Context {
-        self.iter().collect()
     }
 
     /// Says whether anything changed.
@@ -21,14 +35,14 @@ impl Features {
             Feature::Embedding(_) => false,
             _ => true,
         };
-        match self.0.iter_mut().find(|(known, _)| *known == name) {
-            Some((_, old)) if *old == value => false,
-            Some((_, old)) if is_sound => {
-                *old = value;
+        match self.0.iter().position(|(known, _)| *known == name) {
+            Some(index) if self.0[index].1 == value => false,
+            Some(index) if is_sound => {
+                Arc::make_mut(&mut self.0)[index].1 = value;
                 true
             }
             // A context knows what to do about a failed reading.
-            _ => self.replace(&self.to_context().with(name, value)),
+            _ => self.replace(&self.iter().collect::<Context>().with(name, value)),
         }
     }
 

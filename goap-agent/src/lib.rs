@@ -53,6 +53,7 @@ mod partial_order;
 mod playbook;
 mod scheduler;
 mod settings;
+mod situation;
 mod turn;
 mod workspace;
 

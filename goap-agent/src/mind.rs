@@ -23,8 +23,17 @@ pub struct Mind {
     pub before: Option<Box<State>>,
     pub terms: Option<Box<Terms>>,
     pub suspended: Box<[Suspended]>,
-    /// Before this time, and unless the host says something, there is nothing to decide.
-    pub quiet_until: Option<Time>,
+    pub attention: Attention,
+}
+
+/// When there is something to decide, unless the host says more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attention {
+    Now,
+    /// Now, and a scheduler has seen how urgently.
+    Queued,
+    At(Time),
+    Never,
 }
 
 /// What the host has laid down for this agent.
@@ -55,7 +64,7 @@ impl Mind {
                 self.episode.as_ref().is_some_and(|episode| episode.aim == pursuit.aim.spec.name);
         }
         if matters {
-            self.quiet_until = None;
+            self.attention = Attention::Now;
             self.suspended.iter_mut().for_each(|search| search.outdated = true);
         }
         if let Some(episode) = self.episode.as_mut().filter(|_| matters_now) {
@@ -67,7 +76,7 @@ impl Mind {
     pub fn rethink(&mut self) {
         self.suspended = Box::default();
         self.pursuits.iter_mut().for_each(Pursuit::wake);
-        self.quiet_until = None;
+        self.attention = Attention::Now;
         if let Some(episode) = &mut self.episode {
             episode.unchecked = true;
             episode.doubt(Doubt::Changed(Reason::WorldChanged));
@@ -78,7 +87,9 @@ impl Mind {
     pub fn notice_features(&mut self) {
         if let Some(episode) = &mut self.episode {
             episode.doubt(Doubt::Changed(Reason::WorldChanged));
-            self.quiet_until = self.quiet_until.filter(|_| episode.under_way.is_some());
+            if episode.under_way.is_none() {
+                self.attention = Attention::Now;
+            }
         }
     }
 

@@ -3,19 +3,19 @@
 use goap_cbr::Context;
 use goap_core::{ActionId, ActionRef, State};
 
-use crate::{Playbook, belief};
+use crate::{Playbook, situation::describe_arguments};
 
 impl Playbook {
     /// The features that an agent records and plans with in this state, given the host's own.
     pub fn situation(&self, state: &State, host: &Context) -> Context {
         let mut situation = Context::new();
-        belief::Belief::new(state.clone()).describe(&self.0.features, host.iter(), &mut situation);
+        self.0.describe(state, host.iter(), &mut situation);
         situation
     }
 
     /// Adds the features that an agent gives each attempt at this action: its arguments.
     pub fn describe_attempt(action: ActionRef<'_>, features: &mut Context) {
-        belief::describe_arguments(action, features);
+        describe_arguments(action, features);
     }
 
     /// The finer actions below [`max_depth`](crate::Settings::max_depth), which are never used.

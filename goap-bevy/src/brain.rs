@@ -1,15 +1,18 @@
-use std::ops::{Deref, DerefMut};
+use std::{
+    any::Any,
+    ops::{Deref, DerefMut},
+};
 
 use bevy_ecs::prelude::*;
 use goap_agent::{Agent, Memory, Playbook};
 
-use crate::actions::Bound;
+use crate::{actions::Bound, think::Alarm};
 
 /// An [`Agent`] as a component. Sense and report through it; the plugin does the ticking.
 ///
 /// Removing it, or despawning its entity, is safe at any time, and frees whatever it had claimed.
 #[derive(Component, Debug)]
-#[require(Bound)]
+#[require(Alarm, Bound)]
 pub struct Brain(pub Agent);
 
 impl Brain {
@@ -37,3 +40,21 @@ impl DerefMut for Brain {
 /// [`SharedMemory`](crate::SharedMemory).
 #[derive(Component, Clone, Debug, Default)]
 pub struct OwnMemory(pub Memory);
+
+/// What this entity's [`Brain`] lends to functions made with
+/// [`CostFunction::with_data`](goap_core::CostFunction::with_data). Any change to it has the brain
+/// check its plan.
+#[derive(Component, Debug)]
+pub struct CostData(pub(crate) Box<dyn Any + Send + Sync>);
+
+impl CostData {
+    /// Data that many brains share is best held in an `Arc`, and asked for as one.
+    pub fn new(data: impl Any + Send + Sync) -> Self {
+        Self(Box::new(data))
+    }
+
+    /// The data, if it is a `T`.
+    pub fn get_mut<T: Any>(&mut self) -> Option<&mut T> {
+        self.0.downcast_mut()
+    }
+}

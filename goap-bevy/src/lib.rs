@@ -46,7 +46,7 @@ mod swap;
 mod think;
 
 pub use actions::GoapAppExt;
-pub use brain::{Brain, OwnMemory};
+pub use brain::{Brain, CostData, OwnMemory};
 pub use messages::{Decided, Directive, Explained};
 pub use plugin::{GoapPlugin, GoapSystems};
 pub use resources::{Clock, Crowd, FrameBudget, SharedMemory};

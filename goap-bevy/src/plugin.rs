@@ -11,7 +11,7 @@ use bevy_time::Time;
 use crate::{
     Brain, Clock, Crowd, Decided, Explained, FrameBudget, SharedMemory,
     actions::{Bindings, Bound},
-    think::{think, watch},
+    think::{notice_cost_data, think},
 };
 
 /// The parts of an agent's frame, which run in this order.
@@ -79,7 +79,7 @@ impl Plugin for GoapPlugin {
             .configure_sets(self.schedule, sets.chain())
             .add_systems(
                 self.schedule,
-                (advance, watch.pipe(think)).chain().in_set(GoapSystems::Think),
+                (advance, notice_cost_data, think).chain().in_set(GoapSystems::Think),
             );
     }
 }
@@ -91,7 +91,7 @@ fn forget(
     mut bound: Query<&mut Bound, Allow<Disabled>>,
     mut commands: Commands,
 ) {
-    crowd.0.remove(discard.entity);
+    crowd.bypass_change_detection().0.remove(discard.entity);
     if let Ok(mut bound) = bound.get_mut(discard.entity) {
         bound.clear(discard.entity, &mut commands);
     }

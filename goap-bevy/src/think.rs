@@ -1,14 +1,14 @@
 //! The systems of [`GoapSystems::Think`](crate::GoapSystems::Think).
 
-use std::time::Duration;
-
 use bevy_ecs::{prelude::*, system::SystemParam};
 use bevy_platform::time::Instant;
 use goap_agent::{Agent, Budget};
-use goap_cbr::Outcome;
+use goap_cbr::{Outcome, Time};
+use goap_core::Host;
 
 use crate::{
-    Brain, Clock, Crowd, Decided, Directive, Explained, FrameBudget, OwnMemory, SharedMemory,
+    Brain, Clock, CostData, Crowd, Decided, Directive, Explained, FrameBudget, OwnMemory,
+    SharedMemory,
     actions::{Bindings, Bound},
 };
 
@@ -31,27 +31,20 @@ impl Outbox<'_, '_> {
     }
 }
 
-/// Queues the brains that have something to decide.
-pub fn watch(
-    mut brains: Query<(Entity, &mut Brain, &mut Bound)>,
-    mut crowd: ResMut<Crowd>,
-    clock: Res<Clock>,
-    mut outbox: Outbox,
-) -> Duration {
-    let began = Instant::now();
-    for (entity, mut brain, mut bound) in &mut brains {
-        crowd.0.watch(entity, brain.bypass_change_detection(), clock.0);
-        // An action that has reported must not run on while its brain waits for a turn.
-        if brain.wants_tick(clock.0) {
-            outbox.bind(entity, &brain, &mut bound);
-        }
-    }
-    began.elapsed()
+/// When a brain must be watched even if nothing has changed it. A sweep of these and of Bevy's
+/// change ticks reads far less memory than one of the brains would.
+#[derive(Component, Default)]
+pub struct Alarm(Option<Time>);
+
+type Thinker<'a> = (&'a mut Brain, &'a mut Alarm, &'a mut Bound, Extras<'a>);
+type Extras<'a> = (Option<&'a mut OwnMemory>, Option<&'a CostData>);
+
+pub fn notice_cost_data(mut brains: Query<&mut Brain, Changed<CostData>>) {
+    brains.iter_mut().for_each(|mut brain| brain.rethink());
 }
 
 pub fn think(
-    In(watching): In<Duration>,
-    mut brains: Query<(&mut Brain, &mut Bound, Option<&mut OwnMemory>)>,
+    mut brains: Query<(Entity, Thinker)>,
     mut crowd: ResMut<Crowd>,
     mut shared: ResMut<SharedMemory>,
     (clock, budget): (Res<Clock>, Res<FrameBudget>),
@@ -61,21 +54,32 @@ pub fn think(
     let began = Instant::now();
     let elapsed = || began.elapsed();
     let budget = match *budget {
-        // Half is kept for thinking, or a crowd too large to look over in time would never think.
-        FrameBudget::Time(limit) => {
-            Budget::time(limit.saturating_sub(watching).max(limit / 2), &elapsed)
-        }
+        FrameBudget::Time(limit) => Budget::time(limit, &elapsed),
         FrameBudget::Effort(units) => Budget::effort(units),
     };
+    // The game may have put in a scheduler that knows nobody.
+    let watches_all = crowd.is_changed();
     let mut frame = crowd.0.frame(clock.0, budget);
+    for (entity, (mut brain, mut alarm, mut bound, _)) in &mut brains {
+        if watches_all || brain.is_changed() || alarm.0.is_some_and(|time| time <= clock.0) {
+            frame.watch(entity, brain.bypass_change_detection());
+            alarm.0 = brain.next_tick().filter(|&time| time > clock.0);
+            // An action that has reported must not run on while its brain waits for a turn.
+            if bound.is_set() && brain.wants_tick(clock.0) {
+                outbox.bind(entity, &brain, &mut bound);
+            }
+        }
+    }
     while let Some(slot) = frame.next_slot() {
         let entity = slot.key();
-        let Ok((mut brain, mut bound, mut own)) = brains.get_mut(entity) else {
+        let Ok((_, (mut brain, mut alarm, mut bound, (mut own, data)))) = brains.get_mut(entity)
+        else {
             slot.dismiss();
             continue;
         };
         let memory = own.as_mut().map_or_else(|| &mut shared.0, |own| &mut own.0);
-        let directive = match slot.tick(&mut brain, memory) {
+        let host = data.map_or(Host::new(), |data| Host::new().data(&*data.0));
+        let directive = match slot.tick_with(&mut brain, memory, host) {
             Ok(order) => Directive::of(order),
             Err(error) => Some(Directive::logged(entity, error)),
         };
@@ -87,6 +91,7 @@ pub fn think(
             }
             _ => {}
         }
+        alarm.0 = brain.next_tick();
         outbox.bind(entity, &brain, &mut bound);
         if let Some(directive) = directive {
             outbox.send(entity, directive);

@@ -3,7 +3,7 @@ use goap_core::{PlanError, State};
 use crate::{
     Agent, AgentError, Aim, Ending, Reason,
     aim::{Pursuit, Standing, check_priority},
-    mind::edit,
+    mind::{Attention, edit},
 };
 
 /// What the agent is to pursue.
@@ -17,7 +17,7 @@ impl Agent {
         if let Some(pursuit) = self.mind.pursuit_mut(&aim) {
             pursuit.standing = Standing::Dropped;
         }
-        self.mind.quiet_until = None;
+        self.mind.attention = Attention::Now;
     }
 
     /// Ends the search that the agent is [thinking](crate::Order::Thinking) about as if it had
@@ -40,7 +40,7 @@ impl Agent {
         mind.belief.age();
         mind.pursuits.iter_mut().for_each(|pursuit| pursuit.standing = Standing::Open);
         mind.suspended = Box::default();
-        (mind.episode, mind.before, mind.quiet_until) = (None, None, None);
+        (mind.episode, mind.before, mind.attention) = (None, None, Attention::Now);
         Ok(())
     }
 
@@ -69,7 +69,7 @@ impl Agent {
             }
             None => edit(&mut mind.pursuits, |all| all.push(pursuit)),
         }
-        mind.quiet_until = None;
+        mind.attention = Attention::Now;
         Ok(())
     }
 
@@ -82,7 +82,7 @@ impl Agent {
         let pursuit = self.mind.pursuits.iter_mut().find(|pursuit| pursuit.aim.spec.name == aim);
         let pursuit = pursuit.ok_or_else(|| AgentError::UnknownAim(aim.into()))?;
         if std::mem::replace(&mut pursuit.priority, priority) != priority {
-            self.mind.quiet_until = None;
+            self.mind.attention = Attention::Now;
         }
         Ok(())
     }

@@ -16,7 +16,7 @@ use crate::{
     episode::{Approval, Doubt, Episode},
     error::ensure_cost,
     features::Features,
-    mind::Mind,
+    mind::{Attention, Mind},
     turn::{Setting, Signal, Turn},
 };
 
@@ -41,7 +41,7 @@ impl Agent {
             before: None,
             terms: None,
             suspended: Box::default(),
-            quiet_until: None,
+            attention: Attention::Now,
         };
         Self { playbook: playbook.clone(), mind }
     }
@@ -114,7 +114,18 @@ impl Agent {
     /// Whether a tick at this time would have anything to decide.
     #[inline]
     pub fn wants_tick(&self, now: impl Into<Time>) -> bool {
-        self.mind.quiet_until.is_none_or(|until| now.into() >= until)
+        self.next_tick().is_some_and(|time| time <= now.into())
+    }
+
+    /// When it next wants a tick if it is told nothing, as when an action times out. `None` for
+    /// never. A host that sleeps can wake then.
+    #[inline]
+    pub fn next_tick(&self) -> Option<Time> {
+        match self.mind.attention {
+            Attention::Now | Attention::Queued => Some(Time::from_micros(i64::MIN)),
+            Attention::At(time) => Some(time),
+            Attention::Never => None,
+        }
     }
 
     /// Tells the agent a fact's present value. Giving the same value again costs next to nothing.
@@ -164,7 +175,7 @@ impl Agent {
         let step = self.mind.episode.as_mut().and_then(|episode| episode.under_way.as_mut());
         step.filter(|step| step.report.is_none()).ok_or(AgentError::NothingUnderWay)?.report =
             Some(report);
-        self.mind.quiet_until = None;
+        self.mind.attention = Attention::Now;
         Ok(())
     }
 
@@ -195,7 +206,7 @@ impl Agent {
         let Some(Approval::Asked(action)) = episode.approval else {
             return Err(AgentError::NothingToApprove);
         };
-        self.mind.quiet_until = None;
+        self.mind.attention = Attention::Now;
         Ok((episode, action))
     }
 }

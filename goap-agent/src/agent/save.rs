@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use goap_cbr::{Context, Name};
+use goap_cbr::Name;
 use goap_core::{ActionId, State, Value};
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,7 @@ use crate::{
     aim::{Pursuit, Standing},
     belief::{Belief, Sensed},
     episode::Episode,
+    features::Features,
     mind::{Terms, edit},
 };
 
@@ -26,7 +27,7 @@ pub struct SavedAgent {
     state: Facts,
     sensed: BTreeMap<String, Sensed>,
     before: Option<Facts>,
-    context: Context,
+    context: Features,
     aims: Vec<SavedAim>,
     episode: Option<Episode>,
     terms: Option<Terms>,
@@ -99,7 +100,7 @@ impl Agent {
             state: facts(self.state()),
             sensed: sensed.filter(|(_, sensed)| *sensed != Sensed::Never).collect(),
             before: mind.before.as_deref().map(facts),
-            context: mind.features.to_context(),
+            context: mind.features.clone(),
             aims: aims.collect(),
             episode,
             terms,
@@ -126,7 +127,7 @@ impl Agent {
                 saved.sensed.get(domain.fact_name(fact)).copied().unwrap_or(Sensed::Never),
             );
         }
-        mind.features.replace(&saved.context);
+        mind.features = saved.context.clone();
         for old in &saved.aims {
             let mut index =
                 mind.pursuits.iter().position(|pursuit| pursuit.aim.spec.name == old.aim.name);

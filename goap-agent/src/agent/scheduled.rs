@@ -1,10 +1,13 @@
 //! What a scheduler asks of an agent.
 
+use std::hint::black_box;
+
 use goap_cbr::Name;
 
 use crate::{
     Agent,
     aim::{Pursuit, Standing},
+    mind::{Attention, Mind},
 };
 
 /// That of the most pressing aim that an agent has yet to meet: the bits of its priority, which
@@ -36,9 +39,32 @@ impl Agent {
     #[inline]
     pub(crate) fn pass_frame(&mut self) {
         let step = || self.mind.episode.as_ref()?.under_way.as_ref();
-        if self.mind.quiet_until.is_some() || step().is_none_or(|step| step.report.is_none()) {
+        // Both tests spare a look at the episode, which is seldom in the cache.
+        let is_quiet = matches!(self.mind.attention, Attention::At(_) | Attention::Never);
+        if self.mind.belief.may_be_fresh()
+            && (is_quiet || step().is_none_or(|step| step.report.is_none()))
+        {
             self.mind.belief.age();
         }
+    }
+
+    /// In a crowd, an agent has left the cache by its next turn. Asking for all its parts at once
+    /// lets the waits for memory overlap.
+    pub(crate) fn warm_up(&self) {
+        let Mind { belief, features, pursuits, episode, before, .. } = &self.mind;
+        black_box((
+            pursuits.first().map(|pursuit| pursuit.priority),
+            features.iter().next().map(|(name, _)| name.fingerprint()),
+            episode.as_ref().map(|episode| {
+                (
+                    episode.route.declared(),
+                    (episode.aim.fingerprint(), episode.troubles.len(), episode.refused.len()),
+                    (episode.harvest.len(), episode.doubt, episode.ending, episode.first_cost),
+                    episode.under_way.as_ref().map(|step| step.success_rate),
+                )
+            }),
+            before.as_deref().map(|before| *before == belief.state),
+        ));
     }
 
     /// What its running action claims.

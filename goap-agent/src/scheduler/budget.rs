@@ -4,10 +4,10 @@ use std::{fmt, time::Duration};
 /// easy decisions past a hard one.
 const SLICE: u64 = 500;
 
-/// How much thinking one frame may do: searching, enriching, recording and all.
+/// How much thinking one frame may do: watching, searching, enriching, recording and all.
 ///
-/// No turn begins once it is spent, so a frame passes it by at most one turn. Any budget above
-/// zero allows a first turn.
+/// No turn begins once it is spent, so a frame passes it by at most one turn. Watching uses up
+/// half of it at most, so any budget above zero allows a first turn.
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Budget<'a>(Limit<'a>);

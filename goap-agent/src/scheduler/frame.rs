@@ -6,6 +6,7 @@ use goap_core::Host;
 use super::{Budget, Scheduler, queue::Place};
 use crate::{
     Agent, AgentError, Event, Order, Remember,
+    mind::Attention,
     turn::{Setting, Sharing, Signal},
 };
 
@@ -19,8 +20,10 @@ pub struct Frame<'a, K> {
     scheduler: &'a mut Scheduler<K>,
     now: Time,
     budget: Budget<'a>,
-    /// The budget's reading at the first turn.
-    began: Option<u128>,
+    /// The budget's reading when the frame began.
+    began: u128,
+    /// The reading at which turns end, which is fixed at the first.
+    end: Option<u128>,
 }
 
 /// One agent's turn. [`tick`](Self::tick) the agent, or [`dismiss`](Self::dismiss) it.
@@ -35,7 +38,30 @@ pub struct Slot<'a, K> {
 
 impl<'a, K: Copy + Eq + Hash> Frame<'a, K> {
     pub(super) fn new(scheduler: &'a mut Scheduler<K>, now: Time, budget: Budget<'a>) -> Self {
-        Self { scheduler, now, budget, began: None }
+        let began = budget.read(scheduler.workspace.effort());
+        Self { scheduler, now, budget, began, end: None }
+    }
+
+    /// Queues the agent if it has something to decide, and frees what it no longer holds. Call it
+    /// before the first turn, for every agent. A large crowd can skip those that were told nothing
+    /// since they were last watched, unless their [`next_tick`](Agent::next_tick) has come since.
+    #[inline]
+    pub fn watch(&mut self, key: K, agent: &mut Agent) {
+        agent.pass_frame();
+        if agent.wants_tick(self.now) {
+            self.enqueue(key, agent);
+        }
+    }
+
+    fn enqueue(&mut self, key: K, agent: &mut Agent) {
+        let Scheduler { queue, claims, frames, .. } = &mut *self.scheduler;
+        // The mark may be another scheduler's, or a copy's.
+        if agent.mind.attention != Attention::Queued || !queue.contains(key) {
+            agent.mind.attention = Attention::Queued;
+            agent.warm_up();
+            queue.join(key, agent.urgency(), *frames);
+            claims.hold(key, agent.held());
+        }
     }
 
     /// The next turn, unless the budget is spent or nobody is waiting. An agent whose search is
@@ -44,7 +70,9 @@ impl<'a, K: Copy + Eq + Hash> Frame<'a, K> {
         let Scheduler { queue, claims, workspace, frames } = &mut *self.scheduler;
         claims.call_waiters(|key, urgency| queue.join(key, urgency, *frames));
         let reading = self.budget.read(workspace.effort());
-        if reading.saturating_sub(*self.began.get_or_insert(reading)) >= self.budget.size() {
+        // Half is kept for turns, or a crowd too large to watch in time would never think.
+        let size = self.budget.size();
+        if reading >= *self.end.get_or_insert((self.began + size).max(reading + size.div_ceil(2))) {
             return None;
         }
         let (key, place) = queue.pop()?;
@@ -102,7 +130,7 @@ impl<K: Copy + Eq + Hash> Slot<'_, K> {
         let is_taken = |resource: &Name| claims.is_taken(resource, key);
         let sharing = Some(Sharing { is_taken: &is_taken, is_patient });
         // It may have been called from a line, of which it knows nothing.
-        agent.mind.quiet_until = None;
+        agent.mind.attention = Attention::Now;
         let signal = agent.signal(now, memory, workspace, Setting { host, sharing });
         claims.hold(key, agent.held());
         match signal {

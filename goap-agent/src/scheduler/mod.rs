@@ -18,8 +18,7 @@ use crate::{Agent, AgentError, Event, Order, Remember, Workspace, agent::Urgency
 /// Shares one budget a frame among many agents, and keeps their claims on scarce resources.
 ///
 /// The host owns the agents, and knows each by a key of type `K`. With the agents in a slice and
-/// one memory, [`run`](Self::run) is a whole frame. Otherwise, [`watch`](Self::watch) each agent,
-/// and then go through a [`frame`](Self::frame).
+/// one memory, [`run`](Self::run) is a whole frame. Otherwise, go through a [`frame`](Self::frame).
 ///
 /// ```
 /// use goap_agent::{Agent, Aim, Budget, Memory, Order, Playbook, Scheduler};
@@ -60,18 +59,7 @@ impl<K: Copy + Eq + Hash> Scheduler<K> {
         Self { queue: Queue::new(), claims: Claims::new(), workspace: Workspace::new(), frames: 0 }
     }
 
-    /// Queues the agent if it has something to decide, and frees what it no longer holds. Call it
-    /// for every agent before each frame, after reporting and sensing.
-    #[inline]
-    pub fn watch(&mut self, key: K, agent: &mut Agent, now: impl Into<Time>) {
-        agent.pass_frame();
-        if agent.wants_tick(now) {
-            self.queue.join(key, agent.urgency(), self.frames + 1);
-            self.claims.hold(key, agent.held());
-        }
-    }
-
-    /// Begins a frame, which gives out turns until the budget is spent.
+    /// Begins a frame. Have it [`watch`](Frame::watch) the agents, and then give out turns.
     pub fn frame<'a>(&'a mut self, now: impl Into<Time>, budget: Budget<'a>) -> Frame<'a, K> {
         self.frames += 1;
         self.queue.trim();
@@ -123,9 +111,8 @@ impl Scheduler {
         memory: &mut impl Remember,
         mut obey: impl FnMut(usize, Order<'_>, &[Event]),
     ) -> Result<(), AgentError> {
-        let now = now.into();
-        agents.iter_mut().enumerate().for_each(|(key, agent)| self.watch(key, agent, now));
         let (mut frame, mut result) = (self.frame(now, budget), Ok(()));
+        agents.iter_mut().enumerate().for_each(|(key, agent)| frame.watch(key, agent));
         while let Some(slot) = frame.next_slot() {
             let key = slot.key();
             let Some(agent) = agents.get_mut(key) else {

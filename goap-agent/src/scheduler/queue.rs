@@ -73,6 +73,10 @@ impl<K: Copy + Eq + Hash> Queue<K> {
         self.by_urgency.len()
     }
 
+    pub fn contains(&self, key: K) -> bool {
+        self.by_urgency.contains(&key)
+    }
+
     /// An agent that is queued already keeps its ticket, and moves up if it has grown more urgent.
     pub fn join(&mut self, key: K, urgency: Urgency, frame: u64) {
         let class = if urgency.is_emergency() { Class::Emergency } else { Class::Fresh };

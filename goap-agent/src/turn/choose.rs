@@ -130,6 +130,7 @@ impl Turn<'_> {
         let mut episode = Box::new(Episode { aim: aim.spec.name.clone(), ..Episode::default() });
         let oracle = self.mind.terms.as_mut().and_then(|terms| terms.oracle.take());
         episode.meter.baseline = oracle.unwrap_or((route.0.len(), route.declared()));
+        episode.meter.attempts.reserve(route.0.len());
         episode.first_cost = route.declared();
         let figures = Figures {
             plan_cost: Some(route.expected()),

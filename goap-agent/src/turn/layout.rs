@@ -3,16 +3,13 @@
 use goap_core::ActionId;
 
 use super::{Chore, Halt, Turn};
-use crate::{belief::describe_arguments, episode::Episode};
+use crate::{episode::Episode, mind::Mind, situation::describe_arguments};
 
 impl Turn<'_> {
     pub(super) fn describe(&mut self) {
         if !std::mem::replace(&mut self.described, true) {
-            self.mind.belief.describe(
-                &self.book.features,
-                self.mind.features.iter(),
-                &mut self.desk.situation,
-            );
+            let Mind { belief, features, .. } = &*self.mind;
+            self.book.describe(&belief.state, features.iter(), &mut self.desk.situation);
         }
     }
 

@@ -26,7 +26,7 @@ use crate::{
     AgentError, Decision, Event, Figures, Reason, Remember, Summary, Workspace,
     aim::{CompiledAim, Pursuit, Standing},
     episode::{Episode, Route},
-    mind::Mind,
+    mind::{Attention, Mind},
     playbook::Pages,
     workspace::{Desk, Effort},
 };
@@ -120,7 +120,7 @@ impl<'a> Turn<'a> {
             enriched: false,
             used_outdated: false,
         };
-        turn.mind.quiet_until = None;
+        turn.mind.attention = Attention::Now;
         turn.charge(Chore::Turn);
         let result = turn.decide();
         if !matches!(result, Err(Halt::OutOfTime)) {
@@ -190,7 +190,7 @@ impl<'a> Turn<'a> {
             let step = self.mind.episode.as_ref().and_then(|episode| episode.under_way.as_ref());
             let alarms = self.mind.pursuits.iter().filter_map(Pursuit::reopens);
             let first = alarms.chain(step.and_then(|step| step.deadline)).min();
-            self.mind.quiet_until = first.or(Some(Time::from_micros(i64::MAX)));
+            self.mind.attention = first.map_or(Attention::Never, Attention::At);
         }
     }
 
@@ -213,6 +213,7 @@ impl<'a> Turn<'a> {
         route.actions().map(|action| self.book.play(action).name.clone()).collect()
     }
 
+    #[inline(always)]
     fn tell(
         &mut self,
         episode: &Episode,
@@ -223,6 +224,7 @@ impl<'a> Turn<'a> {
         self.announce((&episode.aim, episode.pei()), what, action, figures);
     }
 
+    #[inline(always)]
     fn announce(
         &mut self,
         (goal, pei): (&Name, f64),
@@ -234,7 +236,13 @@ impl<'a> Turn<'a> {
         let action = action.map(|action| self.book.play(action).name.clone());
         let event =
             Event { at: self.now, goal: goal.clone(), decision, reason, action, pei, figures };
-        tracing::debug!(goal = %event.goal, ?decision, action = event.action.as_deref(), pei, "{event}");
         self.events.push(event);
+        self.events.last().into_iter().for_each(trace);
     }
+}
+
+#[inline(never)]
+fn trace(event: &Event) {
+    let Event { goal, decision, action, pei, .. } = event;
+    tracing::debug!(%goal, ?decision, action = action.as_deref(), pei, "{event}");
 }

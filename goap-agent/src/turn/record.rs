@@ -5,8 +5,8 @@ use goap_cbr::{Attempt, CaseRef};
 use super::{Chore, Halt, Turn};
 use crate::{
     Decision, Figures, Learning, Lesson, OnFailure, Reason, Report,
-    belief::describe_arguments,
     episode::{Doubt, Episode, Trouble, UnderWay},
+    situation::describe_arguments,
 };
 
 /// Under [`OnFailure::Replan`], a price that any other way beats.
@@ -69,17 +69,24 @@ impl Turn<'_> {
         let earlier = episode.trouble(id).copied();
         let mut attempt = Attempt::new(name, report.outcome)
             .with_retry(earlier.map_or(0, |trouble| trouble.failures));
+        attempt.features = std::mem::take(&mut self.desk.arguments);
+        attempt.features.clear();
         describe_arguments(action, &mut attempt.features);
         attempt.cost = report.cost;
         attempt.declared_cost =
             report.cost.map(|_| step.leg.declared).filter(|&declared| declared != action.cost());
-        let attempts = [attempt];
-        let case = CaseRef::new(self.now, &episode.situation, &attempts);
+        let (attempts, mut situation) = ([attempt], std::mem::take(&mut self.desk.situation));
+        let before = self.mind.before.as_deref().unwrap_or(&self.mind.belief.state);
+        self.book.describe(before, episode.situation.iter(), &mut situation);
+        let case = CaseRef::new(self.now, &situation, &attempts);
         match settings.learning {
             Learning::Online => self.remember(case),
             Learning::BetweenEpisodes => episode.unrecorded.push(case.to_case()),
             Learning::Off => {}
         }
+        let [attempt] = attempts;
+        (self.desk.situation, self.desk.arguments) = (situation, attempt.features);
+        self.described = false;
         let Some(worked) = report.outcome.succeeded() else { return Ok(()) };
         episode.troubles.retain(|trouble| trouble.action != id);
         let learned = earlier.map(|earlier| {

@@ -7,8 +7,8 @@ use super::{Chore, Halt, Signal, Turn, search::Origin};
 use crate::{
     Decision, Ending, Figures, Reason, Strategy,
     aim::CompiledAim,
-    belief::describe_arguments,
     episode::{Approval, Doubt, Episode, Phase, Route, UnderWay},
+    situation::describe_arguments,
 };
 
 /// A step whose multiplier has grown by this factor since it was planned is planned again.
@@ -194,12 +194,7 @@ impl Turn<'_> {
         let success_rate = estimate.success_rate;
         episode.under_way =
             Some(UnderWay { leg, phase: Phase::Running, deadline, report: None, success_rate });
-        if episode.situation.is_empty() {
-            episode.situation = self.desk.situation.clone();
-        } else {
-            // The tick is over, so the desk can have the old one's memory.
-            std::mem::swap(&mut episode.situation, &mut self.desk.situation);
-        }
+        episode.situation = self.mind.features.clone();
         match &mut self.mind.before {
             Some(before) => (**before).clone_from(&self.mind.belief.state),
             None => self.mind.before = Some(Box::new(self.mind.belief.state.clone())),

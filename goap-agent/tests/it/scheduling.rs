@@ -33,6 +33,16 @@ fn a_queued_agent_moves_up_when_an_emergency_arises() {
 }
 
 #[test]
+fn a_queued_agent_is_not_lost_on_another_scheduler_or_in_a_copy() {
+    let mut crowd = Crowd::new(trader(), 1);
+    crowd.frame(Budget::effort(0));
+    crowd.scheduler = Scheduler::new();
+    crowd.frame(Budget::effort(0));
+    crowd.agents.push(crowd.agents[0].clone());
+    assert_eq!(crowd.ample_frame(), "0 pack, 1 pack");
+}
+
+#[test]
 fn endless_emergencies_starve_nobody() {
     let mut crowd = Crowd::new(playbook(river(3), trade().emergency()), 6);
     let start = crowd.agents[0].state().clone();
@@ -45,13 +55,18 @@ fn endless_emergencies_starve_nobody() {
 }
 
 #[test]
-fn a_time_budget_goes_by_the_callers_clock_and_allows_a_first_turn() {
-    let mut crowd = Crowd::new(trader(), 9);
-    let readings = Cell::new(7);
-    let clock = || Duration::from_millis(readings.replace(readings.get() + 1));
-    let mut frame = |micros| crowd.frame(Budget::time(Duration::from_micros(micros), &clock));
-    assert_eq!(frame(3000), "0 pack, 1 pack, 2 pack");
-    assert_eq!(frame(1), "3 pack");
+fn a_time_budget_goes_by_the_callers_clock_and_watching_uses_up_half_at_most() {
+    let turns = |budget, watching: u64| {
+        let (mut crowd, readings) = (Crowd::new(trader(), 20), Cell::new(0));
+        // The first reading is before watching, and each turn takes a millisecond.
+        let clock = || match readings.replace(readings.get() + 1) {
+            0 => Duration::from_millis(7),
+            turn => Duration::from_millis(7 + watching + turn - 1),
+        };
+        crowd.frame(Budget::time(Duration::from_micros(budget), &clock)).matches("pack").count()
+    };
+    assert_eq!([0, 3, 500].map(|watching| turns(10_000, watching)), [10, 7, 5]);
+    assert_eq!([turns(1, 500), turns(0, 0)], [1, 0]);
 }
 
 #[test]
@@ -89,8 +104,8 @@ fn agents_with_their_own_memories_learn_apart() {
     let (mut scheduler, mut waits) = (Scheduler::new(), Vec::new());
     for tick in 0..2 {
         let now = Time::from_ticks(tick);
-        (0..2).for_each(|key| scheduler.watch(key, &mut crowd[key].0, now));
         let mut frame = scheduler.frame(now, Budget::effort([ONE_TURN, 1000][tick as usize]));
+        (0..2).for_each(|key| frame.watch(key, &mut crowd[key].0));
         while let Some(slot) = frame.next_slot() {
             let (agent, memory) = &mut crowd[slot.key()];
             waits.push(slot.waited());

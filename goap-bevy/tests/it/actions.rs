@@ -3,7 +3,8 @@
 use bevy_app::Update;
 use bevy_ecs::prelude::*;
 use goap_bevy::{
-    Brain, Explained, FrameBudget, GoapAppExt, GoapPlugin, GoapSystems, OwnMemory, SharedMemory,
+    Brain, CostData, Explained, FrameBudget, GoapAppExt, GoapPlugin, GoapSystems, OwnMemory,
+    SharedMemory,
 };
 use goap_kit::{agent::Decision, prelude::*};
 
@@ -99,4 +100,18 @@ fn decisions_are_explained_on_request() {
     let mut messages = game.0.world_mut().resource_mut::<Messages<Explained>>();
     let told: Vec<_> = messages.drain().map(|it| (it.entity, it.event.decision)).collect();
     assert_eq!(told, [(walker, Decision::Plan), (walker, Decision::Act)]);
+}
+
+#[test]
+fn cost_functions_are_lent_the_entitys_data_and_a_change_is_noticed() {
+    let toll = CostFunction::with_data(|_, toll: &f64| *toll);
+    let bridge = Action::new("bridge").cost_function(toll).sets("across", true);
+    let domain = Domain::builder().fact("across", false).action(bridge).build().unwrap();
+    let playbook = Playbook::builder(&domain).aim(Aim::new("cross", fact("across")));
+    let mut game = Game::new();
+    let walker = game.spawn(&playbook.build().unwrap());
+    game.entity(walker).insert(CostData::new(f64::INFINITY));
+    assert_eq!([game.frame(), game.frame()], ["", ""]);
+    *game.entity(walker).get_mut::<CostData>().unwrap().get_mut().unwrap() = 2.0;
+    assert_eq!(game.frame(), "bridge");
 }

@@ -121,3 +121,13 @@ fn a_brain_whose_own_aim_does_not_fit_keeps_its_playbook_and_says_so() {
     game.swap(&old, &Playbook::builder(&desert).build().unwrap());
     assert_eq!(game.frame(), "error, bridge");
 }
+
+#[test]
+fn a_queued_brain_has_its_turn_even_under_a_new_scheduler() {
+    let mut game = Game::new();
+    game.0.insert_resource(FrameBudget::Effort(0));
+    game.spawn(&bridge());
+    assert_eq!([game.frame(), game.frame()], ["", ""]);
+    game.0.insert_resource(Crowd::default()).insert_resource(FrameBudget::Effort(100));
+    assert_eq!(game.frame(), "bridge");
+}

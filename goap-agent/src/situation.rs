@@ -1,0 +1,44 @@
+//! The features that outcomes are recorded with, and plans are priced by.
+
+use goap_cbr::{Context, Feature, Name};
+use goap_core::{ActionRef, State, Value};
+
+use crate::playbook::Pages;
+
+impl Pages {
+    /// The host's own features win over facts of the same name.
+    pub fn describe<'a>(
+        &self,
+        state: &State,
+        host: impl Iterator<Item = (&'a Name, &'a Feature)>,
+        into: &mut Context,
+    ) {
+        into.clear();
+        // Both are in order of name, and a context is filled fastest that way.
+        let mut facts = &self.features[..];
+        let mut describe_facts = |before: Option<&Name>, into: &mut Context| {
+            let count = facts.partition_point(|(_, name)| before.is_none_or(|end| name <= end));
+            for (fact, name) in facts.split_off(..count).unwrap_or_default() {
+                match state.get(*fact) {
+                    Ok(Value::Flag(flag)) => into.insert(name, flag),
+                    Ok(Value::Number(number)) => into.insert(name, number),
+                    Ok(Value::Symbol(symbol)) => into.insert(name, &*symbol),
+                    _ => {}
+                }
+            }
+        };
+        for (name, feature) in host {
+            describe_facts(Some(name), into);
+            into.insert(name, feature);
+        }
+        describe_facts(None, into);
+    }
+}
+
+/// An action's arguments, as features of an attempt.
+pub fn describe_arguments(action: ActionRef<'_>, into: &mut Context) {
+    const NAMES: [&str; 4] = ["argument 1", "argument 2", "argument 3", "argument 4"];
+    for (name, argument) in NAMES.into_iter().zip(action.arguments()) {
+        into.set(name, argument.as_str());
+    }
+}
