@@ -6,12 +6,12 @@ use goap_agent::Reason;
 use goap_cbr::Context;
 use goap_core::{ActionId, ActionRef, Host, State};
 
-use crate::{
-    Fault, FaultKind, SimulationError,
+use super::{
     dice::{Dice, Purpose},
     stage::Stage,
     truth::Ambush,
 };
+use crate::{Fault, FaultKind, SimulationError};
 
 /// A fault that is made up within this many attempts counts in full.
 const QUICK_RECOVERY: u32 = 2;

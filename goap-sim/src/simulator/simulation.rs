@@ -10,8 +10,7 @@ use std::{
 use goap_agent::{Playbook, PlaybookBuilder};
 use goap_enrich::Learner;
 
-use crate::{
-    Contender, Results, Scenario, SimulationError,
+use super::{
     diary::Findings,
     dice::Purpose,
     lineup,
@@ -20,6 +19,7 @@ use crate::{
     summary,
     tally::{Periods, Tally},
 };
+use crate::{Contender, Results, Scenario, SimulationError};
 
 /// Baselines are tuned on a run of their own, of at most this many episodes.
 const MAX_TUNING_EPISODES: u32 = 1000;

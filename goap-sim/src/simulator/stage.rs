@@ -4,13 +4,13 @@ use goap_agent::Playbook;
 use goap_core::{ActionId, ActionRef, Answer, Goal, Limits, Multipliers, Plan, Planner, State};
 use goap_enrich::Learner;
 
-use crate::{
-    Scenario, SimulationError,
+use super::{
     dice::{Dice, Purpose},
     truth::Truth,
 };
+use crate::{Scenario, SimulationError};
 
-/// With no stated size, a simulation is cut down to about this many expansions for each agent.
+/// With no stated size, a simulation is cut down to about this much effort for each agent.
 const EFFORT: u64 = 2_000_000;
 
 pub struct Stage {
@@ -85,5 +85,5 @@ impl Stage {
 }
 
 pub fn limits(playbook: &Playbook) -> Limits {
-    Limits { expansions: playbook.settings().max_expansions, ..Limits::default() }
+    Limits { effort: playbook.settings().max_effort, ..Limits::default() }
 }

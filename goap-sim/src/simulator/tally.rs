@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use goap_agent::Reason;
 use goap_core::ActionId;
 
-use crate::world::Score;
+use super::world::Score;
 
 const MAX_PERIODS: u32 = 60;
 

@@ -6,10 +6,8 @@ use fastrand::Rng;
 use goap_cbr::{Context, Feature};
 use goap_core::{ActionId, ActionRef, Domain};
 
-use crate::{
-    Change, FaultKind, Faults, Level, Odds, Range, Scenario, Test,
-    dice::{Dice, Purpose},
-};
+use super::dice::{Dice, Purpose};
+use crate::{Change, FaultKind, Faults, Level, Odds, Range, Scenario, Test};
 
 const MAX_CHANGES: usize = 32;
 /// The feature that default odds depend on.

@@ -10,10 +10,8 @@ use goap_cbr::Context;
 use goap_core::{ActionId, Host, State};
 use goap_enrich::{Estimate, Query};
 
-use crate::{
-    Plans, RateHistory, RatePoint, SampleEpisode, ShownPlan, ShownStep, SimulationError,
-    dice::Dice, oracle::Oracle, player::Player, stage::Stage, world::Score,
-};
+use super::{dice::Dice, oracle::Oracle, player::Player, stage::Stage, world::Score};
+use crate::{Plans, RateHistory, RatePoint, SampleEpisode, ShownPlan, ShownStep, SimulationError};
 
 const MAX_EVENTS: usize = 400;
 const MAX_HISTORIES: usize = 24;

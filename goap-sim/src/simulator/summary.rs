@@ -2,12 +2,12 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use crate::{
-    AgentResult, Cause, Comparison, Contender, CurvePoint, Difference, Interval, Verdict,
+use super::{
     stage::Stage,
     statistics::Sample,
     tally::{Periods, Tally},
 };
+use crate::{AgentResult, Cause, Comparison, Contender, CurvePoint, Difference, Interval, Verdict};
 
 const MAX_CAUSES: usize = 8;
 const SIGNIFICANCE: f64 = 0.05;

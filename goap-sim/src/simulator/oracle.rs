@@ -6,12 +6,12 @@ use goap_agent::Reason;
 use goap_cbr::Context;
 use goap_core::{ActionId, Answer, Multipliers, Planner, State};
 
-use crate::{
-    SimulationError,
+use super::{
     stage::{Stage, limits},
     tally::Effort,
     world::World,
 };
+use crate::SimulationError;
 
 /// The most rates that are kept, over all outlooks.
 const MAX_KEPT_RATES: usize = 1 << 20;

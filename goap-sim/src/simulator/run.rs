@@ -2,8 +2,7 @@
 
 use goap_agent::Playbook;
 
-use crate::{
-    Contender, SimulationError,
+use super::{
     diary::{Diary, Findings},
     dice::Dice,
     oracle::{Oracle, Outlook},
@@ -12,6 +11,7 @@ use crate::{
     tally::{Periods, Tally},
     world::World,
 };
+use crate::{Contender, SimulationError};
 
 pub struct Run<'a> {
     pub contender: Contender,

@@ -4,7 +4,8 @@
 use goap_agent::{Agent, Decision, Memory, Order, Playbook, Reason, Report, Workspace};
 use goap_cbr::Time;
 
-use crate::{SimulationError, diary::Diary, stage::Stage, tally::Effort, world::World};
+use super::{diary::Diary, stage::Stage, tally::Effort, world::World};
+use crate::SimulationError;
 
 /// Each wait for effects to settle is twice as long as the last, up to about a year.
 const MAX_WAITS: u32 = 25;

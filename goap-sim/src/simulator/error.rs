@@ -15,7 +15,7 @@ pub enum SimulationError {
     NoPlan(String),
     /// The search for a first plan stopped short.
     #[error(
-        "there is nothing to simulate, since no plan was found: {0}; raise `max_expansions` in `[agent]`"
+        "there is nothing to simulate, since no plan was found: {0}; raise `max_effort` in `[agent]`"
     )]
     Limit(String),
     /// The agent refused something.
