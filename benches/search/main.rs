@@ -32,7 +32,7 @@ fn memory() {
     let task = tasks::porter(15);
     let goal = task.domain.goal(task.goal).expect("the goal is valid");
     let (mut planner, start, before) = (Planner::new(), task.domain.initial_state(), peak_bytes());
-    let limits = Limits { expansions: u64::MAX, ..Limits::default() };
+    let limits = Limits { effort: u64::MAX, ..Limits::default() };
     planner.plan(goal.query(&start).limits(limits)).expect("the query is valid");
     let (states, bytes) = footprint(&mut planner, &goal);
     println!("{states} states of 8 bytes; beyond those, at most 32 bytes each is the target");
@@ -106,7 +106,7 @@ fn run(task: &Task, techniques: Techniques, multipliers: &Multipliers) -> Run {
     let (mut planner, start) = (Planner::new(), task.domain.initial_state());
     // An expansion of a short search counts as one unit of effort, but here takes about ten.
     let expansions = if techniques.lanes == Lanes::None { MAX_EFFORT / 10 } else { MAX_EFFORT };
-    let limits = Limits { expansions, ..Limits::default() };
+    let limits = Limits { effort, ..Limits::default() };
     let query = goal.query(&start).multipliers(multipliers).limits(limits);
     let (cost, micros) = timed(|| planner.plan(query).expect("the query is valid").cost());
     Run { cost, expansions: planner.expanded() as f64, micros }

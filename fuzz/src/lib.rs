@@ -7,7 +7,7 @@ use goap_formats::{LoadError, Problem};
 pub fn exercise(loaded: Result<&Problem, &LoadError>) -> Option<Vec<String>> {
     let problem = loaded.map_err(|error| error.annotated(false)).ok()?;
     problem.playbook().build().expect("loading has checked the playbook");
-    let limits = Limits { expansions: 300, memory: 16 << 20 };
+    let limits = Limits { effort: 300, memory: 16 << 20 };
     let query = problem.goal.query(&problem.start).limits(limits);
     let mut planner = Planner::new();
     let Answer::Solved(plan) = planner.plan(query).ok()? else { return None };

@@ -98,8 +98,8 @@ pub struct Settings {
     /// The facts that outcomes are recorded with. By default all, or in a domain of more than 32,
     /// the 32 that the most actions change.
     pub features: Option<Vec<String>>,
-    /// The most effort that one search spends, in expansions. By default twenty million.
-    pub max_expansions: u64,
+    /// The most effort that one search spends. By default twenty million.
+    pub max_effort: u64,
     /// The most memory that one search fills, in MiB. By default 1024.
     pub max_memory: u32,
 }
@@ -121,7 +121,7 @@ impl Default for Settings {
             stop_timeout: Duration::from_mins(1).into(),
             cooldown: Duration::from_mins(5).into(),
             features: None,
-            max_expansions: goap_core::Limits::default().expansions,
+            max_effort: goap_core::Limits::default().effort,
             max_memory: (goap_core::Limits::default().memory >> 20) as u32,
         }
     }

@@ -52,10 +52,10 @@ impl Workspace {
         &self.events
     }
 
-    /// Lets ticks from now on expand this many states in all. A tick that runs out answers
+    /// Lets ticks from now on spend this much [effort](Planner::effort) on searches in all. A tick that runs out answers
     /// [`Order::Thinking`](crate::Order::Thinking), or acts on a plan that needs no search.
-    pub fn allow(&mut self, expansions: u64) {
-        self.allowance = expansions;
+    pub fn allow(&mut self, effort: u64) {
+        self.allowance = effort;
     }
 
     /// What is left of the allowance.

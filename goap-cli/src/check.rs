@@ -26,9 +26,9 @@ pub struct Args {
     /// Exit with 1 on warnings too
     #[arg(long)]
     strict: bool,
-    /// Give up the search for a goal's plan after expanding this many states
+    /// Give up the search for a goal's plan after this much effort
     #[arg(long, value_name = "COUNT", default_value_t = 200_000)]
-    max_expansions: u64,
+    max_effort: u64,
     /// Print one JSON object, errors included
     #[arg(long)]
     json: bool,
@@ -52,7 +52,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     let lint = Lint::new(&problem.start)
         .sensed(sensed.collect::<Result<Vec<_>, _>>()?)
         .held_back(playbook.held_back())
-        .limits(Limits { expansions: args.max_expansions, ..Limits::default() });
+        .limits(Limits { effort: args.max_effort, ..Limits::default() });
     let mut goals: Vec<_> = playbook.goals().collect();
     goals.sort_by_key(|(_, goal)| goal.condition() != problem.goal.condition());
     let mut findings = goals.iter().fold(lint, |lint, (name, goal)| lint.goal(name, goal)).run()?;

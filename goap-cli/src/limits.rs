@@ -16,16 +16,15 @@ use crate::{
 
 const DEFAULT_TIME: Duration = Duration::from_millis(1500);
 const PDDL_MEMORY: NonZeroU32 = NonZeroU32::new(4096).unwrap();
-/// Small, since one expansion of a large domain can take a millisecond.
-const FIRST_SLICE: u64 = 16;
+const FIRST_SLICE: u64 = 256;
 /// Slices double until they take this long, which bounds how late the limit is noticed.
 const SLICE_TIME: Duration = Duration::from_millis(1);
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct SizeLimits {
-    /// Give up after expanding this many states
+    /// Give up after this much effort; one unit is about one expansion in a small problem
     #[arg(long, value_name = "COUNT")]
-    max_expansions: Option<u64>,
+    max_effort: Option<u64>,
     /// Give up when the states of one search fill this many MiB [default: 1024; PDDL: 4096]
     #[arg(long, value_name = "MIB")]
     max_memory: Option<NonZeroU32>,
@@ -35,7 +34,7 @@ impl SizeLimits {
     /// PDDL tasks are far larger than a game's, so by default only memory ends their search.
     pub fn suiting(mut self, files: &Files) -> Self {
         if files.are_pddl() {
-            self.max_expansions.get_or_insert(u64::MAX);
+            self.max_effort.get_or_insert(u64::MAX);
             self.max_memory.get_or_insert(PDDL_MEMORY);
         }
         self
@@ -45,7 +44,7 @@ impl SizeLimits {
     pub fn or(self, defaults: Limits) -> Limits {
         let bytes = |mib: NonZeroU32| (mib.get() as usize).saturating_mul(1 << 20);
         Limits {
-            expansions: self.max_expansions.unwrap_or(defaults.expansions),
+            effort: self.max_effort.unwrap_or(defaults.effort),
             memory: self.max_memory.map_or(defaults.memory, bytes),
         }
     }
@@ -81,7 +80,7 @@ impl SearchLimits {
     /// An agent's settings, with the limits given in place of its own.
     pub fn over(self, stated: Settings) -> Settings {
         Settings {
-            max_expansions: self.size.max_expansions.unwrap_or(stated.max_expansions),
+            max_effort: self.size.max_effort.unwrap_or(stated.max_effort),
             max_memory: self.size.max_memory.map_or(stated.max_memory, NonZeroU32::get),
             ..stated
         }
@@ -95,7 +94,7 @@ impl SearchLimits {
         mut watch: Option<&mut Watch>,
     ) -> Result<Report<'a>, PlanError> {
         let started = Instant::now();
-        let limits = self.size.or(Limits { expansions: u64::MAX, ..Limits::default() });
+        let limits = self.size.or(Limits { effort: u64::MAX, ..Limits::default() });
         planner.start(query.limits(limits))?;
         let (mut slice, mut elapsed) = (FIRST_SLICE, Duration::ZERO);
         if let Some(watch) = &mut watch {

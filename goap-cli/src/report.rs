@@ -103,8 +103,8 @@ impl<'a> Outcome<'a> {
                 reason: impossible.to_string(),
                 blockers: impossible.blockers().iter().cloned().map(Into::into).collect(),
             },
-            Answer::Limit(Limit::Expansions(count)) => {
-                Self::Limit { reason: reached(&format!("{count} expansions"), "--max-expansions") }
+            Answer::Limit(Limit::Effort(count)) => {
+                Self::Limit { reason: reached(&format!("{count} units of effort"), "--max-effort") }
             }
             Answer::Limit(Limit::Memory(bytes)) => {
                 Self::Limit { reason: reached(&format!("{} MiB", bytes >> 20), "--max-memory") }

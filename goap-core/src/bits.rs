@@ -21,6 +21,11 @@ pub fn contains(set: &[u64], index: usize) -> bool {
 }
 
 #[inline]
+pub fn count(set: &[u64]) -> u32 {
+    set.iter().map(|word| word.count_ones()).sum()
+}
+
+#[inline]
 pub fn union(set: &mut [u64], other: &[u64]) {
     set.iter_mut().zip(other).for_each(|(word, other)| *word |= other);
 }

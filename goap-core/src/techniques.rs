@@ -19,7 +19,8 @@ pub struct Techniques {
     pub stubborn_sets: bool,
     /// The searches that a long search runs side by side.
     pub lanes: Lanes,
-    /// Wait with those until the search has proved long.
+    /// Wait with those until the search has proved long, and make all the successors of a state at
+    /// once unless they are many.
     pub patience: bool,
 }
 

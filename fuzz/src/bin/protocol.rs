@@ -7,7 +7,7 @@ const PROBLEM: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/courier.
 
 libfuzzer_sys::fuzz_target!(|requests: &[u8]| {
     let mut replies = Vec::new();
-    goap_cli::serve(&[PROBLEM, "--max-expansions=300"], requests, &mut replies).unwrap();
+    goap_cli::serve(&[PROBLEM, "--max-effort=300"], requests, &mut replies).unwrap();
     for reply in str::from_utf8(&replies).unwrap().lines() {
         let json: &RawValue = serde_json::from_str(reply).unwrap();
         assert!(json.get().contains(r#""status":"#), "{reply}");

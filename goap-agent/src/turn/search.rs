@@ -160,7 +160,7 @@ impl Turn<'_> {
         }
         let state = origin.state(&self.mind.belief.state, &self.desk.states);
         let memory = (self.book.settings.max_memory as usize).saturating_mul(1 << 20);
-        let limits = Limits { expansions: self.book.settings.max_expansions, memory };
+        let limits = Limits { effort: self.book.settings.max_effort, memory };
         let query = goal.query(state).multipliers(&self.desk.multipliers).disabled(&self.desk.off);
         let query = if self.sharing.is_some() { query.smooth() } else { query };
         self.planner.start(query.limits(limits))?;

@@ -54,7 +54,7 @@ fn playbook(goal: &Goal, start: &State, rng: &mut Pcg32) -> Playbook {
             .unwrap(),
         max_retries: 4,
         max_revisions: 8,
-        max_expansions: 100,
+        max_effort: 100,
         stop_timeout: Duration::from_secs(10_000).into(),
         cooldown: Duration::from_secs(10_000).into(),
         ..Settings::default()

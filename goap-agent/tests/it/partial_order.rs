@@ -30,7 +30,7 @@ fn independent_steps_share_a_wave_and_a_clobberer_waits() {
 fn reorderings(goal: &Goal, rng: &mut Pcg32) -> Result<usize, String> {
     let start = goal.domain().initial_state();
     let query = goal.query(&start);
-    let answer = query.limits(Limits { expansions: 2000, ..Limits::default() }).plan();
+    let answer = query.limits(Limits { effort: 2000, ..Limits::default() }).plan();
     let Some(plan) = answer.as_ref().ok().and_then(|answer| answer.plan()) else { return Ok(0) };
     let steps: Vec<_> = plan.actions().collect();
     let order = PartialOrder::new(&start, steps.iter().copied()).unwrap();

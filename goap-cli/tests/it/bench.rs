@@ -19,7 +19,7 @@ fn it_plans_once_from_each_state() {
 #[test]
 fn without_states_it_plans_from_the_problem() {
     assert!(stdout(&["bench", COURIER]).contains("total cost  11\n"));
-    assert_eq!(answer(&["bench", COURIER, "--max-expansions=1"])["limit"], 1);
+    assert_eq!(answer(&["bench", COURIER, "--max-effort=1"])["limit"], 1);
 }
 
 #[test]

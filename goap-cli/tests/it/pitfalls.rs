@@ -10,7 +10,7 @@ fn solve(state: &str, goal: &str, actions: &[impl AsRef<str>]) -> Value {
         actions.iter().map(|action| format!("{{ {} }}", action.as_ref())).collect();
     let text =
         format!("state = {{ {state} }}\ngoal = {{ {goal} }}\nactions = [{}]", actions.join(",\n"));
-    answer(&["plan", Saved::new(text).path(), "--time-limit=inf", "--max-expansions=50000"])
+    answer(&["plan", Saved::new(text).path(), "--time-limit=inf", "--max-effort=50000"])
 }
 
 #[track_caller]

@@ -53,7 +53,7 @@ fn each_limit_names_its_flag() {
     for (args, flag) in [
         (&[][..], "--time-limit"),
         (&["--time-limit=0.01"], "0.01 s"),
-        (&["--time-limit=inf", "--max-expansions=100"], "--max-expansions"),
+        (&["--time-limit=inf", "--max-effort=100"], "--max-effort"),
         (&["--time-limit=inf", "--max-memory=1"], "--max-memory"),
     ] {
         let answer = answer(&[&["plan", file.path()], args].concat());

@@ -5,7 +5,7 @@ use std::fmt;
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::{Need, Plan, unmet::listed};
+use super::{Need, Plan, Replay, unmet::listed};
 use crate::{ActionId, PlanError, Query, State, model::rules::Formula};
 
 /// What [`Query::check`] finds.
@@ -50,21 +50,21 @@ impl Query<'_> {
     /// # Errors
     /// As for [`Planner::plan`](crate::Planner::plan).
     pub fn check(self, steps: impl IntoIterator<Item = ActionId>) -> Result<Verdict, PlanError> {
-        Checker::default().run(self, steps).cloned()
+        Verifier::default().run(self, steps).cloned()
     }
 }
 
 /// The memory of a check.
 #[derive(Clone, Debug, Default)]
-pub struct Checker {
-    states: Option<[State; 2]>,
+pub struct Verifier {
+    replay: Replay,
     /// What the veto said, so that it is asked once about each action.
     vetoed: HashMap<ActionId, bool>,
     verdict: Option<Verdict>,
     spare: Option<Plan>,
 }
 
-impl Checker {
+impl Verifier {
     pub fn run(
         &mut self,
         query: Query<'_>,
@@ -75,7 +75,7 @@ impl Checker {
             self.spare = Some(plan);
         }
         let mut plan = Plan::reusing(self.spare.take(), query.goal.domain());
-        let verdict = match self.walk(query, &mut steps.into_iter(), &mut plan)? {
+        let verdict = match self.follow(query, &mut steps.into_iter(), &mut plan)? {
             None => Verdict::Valid(plan),
             Some(violation) => {
                 self.spare = Some(plan);
@@ -85,7 +85,7 @@ impl Checker {
         Ok(self.verdict.insert(verdict))
     }
 
-    fn walk(
+    fn follow(
         &mut self,
         query: Query<'_>,
         steps: &mut dyn Iterator<Item = ActionId>,
@@ -100,14 +100,11 @@ impl Checker {
         if !invariant.holds(query.state) {
             return violation(0, None, Breach::Invariant, invariant, query.state);
         }
-        let [state, next] =
-            self.states.get_or_insert_with(|| [query.state.clone(), query.state.clone()]);
-        let (mut state, mut next) = (state, next);
-        state.clone_from(query.state);
+        let mut walk = self.replay.begin(query.state);
         self.vetoed.clear();
         for (index, id) in steps.enumerate() {
             let action = domain.get(id).ok_or(PlanError::OtherDomain)?;
-            let name = Some(action.name());
+            let (name, state) = (Some(action.name()), &*walk.state);
             if !action.can_run(state) {
                 return violation(
                     index,
@@ -126,15 +123,14 @@ impl Checker {
             let Some(cost) = cost else {
                 return violation(index, name, Breach::Unavailable, &Formula::default(), state);
             };
-            action.apply(state, next)?;
-            std::mem::swap(&mut state, &mut next);
-            if !invariant.holds(state) {
-                return violation(index, name, Breach::Invariant, invariant, state);
+            walk.take(action)?;
+            if !invariant.holds(walk.state) {
+                return violation(index, name, Breach::Invariant, invariant, walk.state);
             }
             plan.steps.push((id, cost));
         }
-        if !query.goal.is_met(state) {
-            return violation(plan.len(), None, Breach::Goal, &goal.formula, state);
+        if !query.goal.is_met(walk.state) {
+            return violation(plan.len(), None, Breach::Goal, &goal.formula, walk.state);
         }
         Ok(None)
     }

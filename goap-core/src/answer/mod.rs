@@ -5,14 +5,16 @@ mod check;
 mod impossible;
 mod plan;
 mod reach;
+mod replay;
 mod unmet;
 
 use std::fmt;
 
-pub use check::{Breach, Checker, Verdict, Violation};
+pub use check::{Breach, Verdict, Verifier, Violation};
 pub use impossible::{Blocker, Cause, Impossible};
-pub use plan::{Plan, Replay, Step};
+pub use plan::{Plan, Step};
 pub use reach::Reach;
+pub use replay::Replay;
 pub use unmet::{Need, Unmet};
 
 /// How a search ends.
@@ -57,8 +59,8 @@ impl fmt::Display for Answer {
 /// What stopped a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
-    /// [`Limits::expansions`](crate::Limits::expansions), which was this.
-    Expansions(u64),
+    /// [`Limits::effort`](crate::Limits::effort), which was this.
+    Effort(u64),
     /// [`Limits::memory`](crate::Limits::memory), which was this.
     Memory(usize),
     /// The only ways left take a number outside its range.
@@ -68,8 +70,8 @@ pub enum Limit {
 impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Expansions(count) => {
-                write!(f, "the search reached its limit of {count} expansions")
+            Self::Effort(count) => {
+                write!(f, "the search reached its limit of {count} units of effort")
             }
             Self::Memory(bytes) => write!(f, "the search reached its limit of {bytes} bytes"),
             Self::NumberRange => f.write_str("no plan keeps every number within -9e12 to 9e12"),

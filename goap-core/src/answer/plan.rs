@@ -1,5 +1,6 @@
 use std::fmt;
 
+use super::Replay;
 use crate::{ActionId, ActionRef, Domain, PlanError, State, StepCost};
 
 /// Steps that lead from a state to a goal.
@@ -69,22 +70,6 @@ impl Plan {
     /// As for [`ActionRef::apply`].
     pub fn outcome(&self, start: &State) -> Result<State, PlanError> {
         Replay::default().run(self, start).cloned()
-    }
-}
-
-/// The memory for applying a plan's effects.
-#[derive(Clone, Debug, Default)]
-pub struct Replay(Option<(State, State)>);
-
-impl Replay {
-    pub fn run(&mut self, plan: &Plan, start: &State) -> Result<&State, PlanError> {
-        let (state, next) = self.0.get_or_insert_with(|| (start.clone(), start.clone()));
-        state.clone_from(start);
-        for step in plan.steps() {
-            step.action.apply(state, next)?;
-            std::mem::swap(state, next);
-        }
-        Ok(state)
     }
 }
 

@@ -36,7 +36,7 @@ pub struct Lint<'a> {
 impl<'a> Lint<'a> {
     /// Looks at the state's domain, as it unfolds from that state.
     pub fn new(start: &'a State) -> Self {
-        let limits = Limits { expansions: 200_000, ..Limits::default() };
+        let limits = Limits { effort: 200_000, ..Limits::default() };
         Self { start, goals: Vec::new(), sensed: Vec::new(), held_back: &[], limits }
     }
 
@@ -60,7 +60,7 @@ impl<'a> Lint<'a> {
         self
     }
 
-    /// Bounds the search for each goal; by default, at 200,000 expansions.
+    /// Bounds the search for each goal; by default, at an effort of 200,000.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self

@@ -9,14 +9,19 @@ use super::{
 };
 use crate::{
     PlanError, State,
-    bits::{known_or, ones},
+    bits::{count, known_or, ones},
     goal::Compiled,
     task::{OpId, View},
 };
 
 /// Work is counted in ticks of roughly a nanosecond, never by a clock. This many make one unit of
-/// [effort](crate::Planner::effort), and one expansion of a short search.
+/// [effort](crate::Planner::effort), and one expansion of a small task's short search.
 pub const TICKS: u64 = 128;
+
+/// A state with this many successors is expanded only as far as the first that is as good.
+const MANY_SUCCESSORS: u32 = 64;
+/// Its estimate is then raised by more than the open list rounds one by.
+const BEHIND_ITS_CHILD: f64 = 1.02;
 
 /// Why the loop stopped.
 pub enum Stop {
@@ -200,6 +205,13 @@ impl AStar {
         let is_admissible = guide.is_admissible();
         let floor = if is_admissible { entry.bound() } else { 0.0 };
         guide.prune(&view, &mut self.applicable);
+        let is_wide = self.applicable.len() > 1;
+        let has_many = is_wide && count(&self.applicable) >= MANY_SUCCESSORS;
+        let mut may_dive = is_admissible && (has_many || !job.goal.techniques.patience);
+        // A small task's short search counts expansions alone.
+        let (word_ticks, child_ticks) =
+            if is_wide || G::DRAFTS { (4, 30 + 2 * words as u64) } else { (0, 0) };
+        self.ticks += word_ticks * self.applicable.len() as u64;
         for (word, (applicable, enabled)) in
             self.applicable.iter().zip(&job.prices.enabled).enumerate()
         {
@@ -209,6 +221,7 @@ impl AStar {
                 if W == 0 && operator.program.changes_nothing(parent) {
                     continue;
                 }
+                self.ticks += child_ticks;
                 let mut cost = job.prices.least[op];
                 child.copy_from_slice(parent);
                 child[0] = operator.program.first_word.apply(parent[0]);
@@ -236,7 +249,11 @@ impl AStar {
                 let id = match self.registry.find::<W>(child) {
                     Err(probe) => self.registry.insert(probe, child, way),
                     Ok(id) if is_admissible && self.registry.nodes[id as usize].improve(way) => id,
-                    Ok(_) => continue,
+                    Ok(id) => {
+                        // A state that is back for a second time gets all its children.
+                        may_dive = may_dive && !self.registry.nodes[id as usize].is_step_of(way);
+                        continue;
+                    }
                 };
                 let estimate = guide.estimate(op, child);
                 if estimate.is_finite() {
@@ -246,7 +263,19 @@ impl AStar {
                         estimate,
                         id,
                     );
-                    if G::DRAFTS { self.open.file(next, entry) } else { self.open.push(next) }
+                    if G::DRAFTS {
+                        self.open.file(next, entry)
+                    } else {
+                        self.open.push(next)
+                    }
+                    if may_dive && cost > 0.0 && next.bound() <= entry.bound() {
+                        // The rest are made only if the search comes back, which under a good
+                        // heuristic it does not.
+                        self.registry.nodes[entry.id() as usize].reopen();
+                        let behind = (cost + estimate) * BEHIND_ITS_CHILD;
+                        self.open.push(Entry::new(floor, node.free_steps(), behind, entry.id()));
+                        return Ok(());
+                    }
                 }
             }
         }

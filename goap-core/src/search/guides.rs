@@ -6,6 +6,7 @@ use super::{
     stubborn::{Sets, Stubborn},
 };
 use crate::{
+    bits::count,
     heuristic::{Cuts, Estimator, Lookup, Novelty, Partitions},
     task::View,
 };
@@ -138,7 +139,6 @@ impl Guide for Thorough<'_> {
 
     #[inline]
     fn prune(&mut self, view: &View<'_>, applicable: &mut [u64]) {
-        let count = |set: &[u64]| set.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
         let Quick { job, memory } = &mut self.quick;
         if let Some(stubborn) =
             self.stubborn.filter(|_| job.goal.always_prunes || self.trial.goes_on())
@@ -152,11 +152,9 @@ impl Guide for Thorough<'_> {
                 &mut memory.sets,
             );
             self.trial.states = self.trial.states.saturating_add(1);
-            self.trial.before += before;
-            self.trial.after += count(applicable);
+            self.trial.before += u64::from(before);
+            self.trial.after += u64::from(count(applicable));
         }
-        self.ticks +=
-            count(applicable) * (30 + 2 * view.packed.len() as u64) + 4 * applicable.len() as u64;
     }
 
     #[inline]

@@ -1,5 +1,5 @@
 use super::{Query, work::Work};
-use crate::{ActionId, Answer, Goal, Host, Plan, PlanError, State, Verdict, answer::Checker};
+use crate::{ActionId, Answer, Goal, Host, Plan, PlanError, State, Verdict, answer::Verifier};
 
 /// Search memory. Keep one and reuse it: once warm, finding a plan allocates nothing, unless the
 /// search is so long that it builds tables.
@@ -28,7 +28,7 @@ pub struct Planner {
     work: Work,
     progress: Progress,
     answer: Option<Answer>,
-    checker: Checker,
+    verifier: Verifier,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -108,7 +108,7 @@ impl Planner {
         query: Query<'_>,
         steps: impl IntoIterator<Item = ActionId>,
     ) -> Result<&Verdict, PlanError> {
-        self.checker.run(query, steps)
+        self.verifier.run(query, steps)
     }
 
     /// How many states the present search has expanded.
@@ -116,8 +116,8 @@ impl Planner {
         self.work.expanded()
     }
 
-    /// The work that the present search has done. A short search counts 1 for each expansion; a
-    /// long one counts all that it does, tables included, in units of about a tenth of a microsecond.
+    /// The work that the present search has done. A short search among up to 64 actions counts 1
+    /// for each expansion. Any other counts all that it does, in about tenths of a microsecond.
     pub fn effort(&self) -> u64 {
         self.work.effort()
     }

@@ -5,16 +5,16 @@ use crate::{ActionId, Goal, Host, Multipliers, PlanError, State};
 /// [`resume`](crate::Planner::resume) in slices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// The most [effort](crate::Planner::effort) to spend, in expansions. By default twenty million,
+    /// The most [effort](crate::Planner::effort) to spend. By default twenty million,
     /// which takes a few seconds.
-    pub expansions: u64,
+    pub effort: u64,
     /// The most bytes to spend on states and tables. By default, 1 GiB.
     pub memory: usize,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { expansions: 20_000_000, memory: 1 << 30 }
+        Self { effort: 20_000_000, memory: 1 << 30 }
     }
 }
 

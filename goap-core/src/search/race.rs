@@ -9,6 +9,7 @@ use super::{
     astar::{AStar, Job, Stop, TICKS},
     guides::{PruningTrial, Quick, QuickMemory, Thorough},
     registry::Registry,
+    stubborn::Stubborn,
 };
 use crate::{
     PlanError,
@@ -100,10 +101,6 @@ impl Race {
             lane.search.begin(job, |_| 0.0);
             lane
         };
-        // Stubborn sets take a bit for each pair of an operator and another, or an atom.
-        let (operators, rows) = (task.operators.len(), task.operators.len() + 4 * task.atoms.len());
-        let can_prune = operators <= if manner.smooth { 256 } else { 6000 }
-            && operators * rows / 8 <= share(8).bytes;
         (short.ticks, short.expanded) = (0, 0);
         let bound = short.bound;
         let tables = Lane { search: short, ..Lane::default() };
@@ -117,7 +114,7 @@ impl Race {
             memory,
             builder,
             rates: [0; 4],
-            prunes: job.goal.techniques.stubborn_sets && can_prune,
+            prunes: job.goal.techniques.stubborn_sets && Stubborn::is_affordable(task, share(8)),
             lookup: Lookup::default(),
             trial: PruningTrial::default(),
             debts: [0; 4],

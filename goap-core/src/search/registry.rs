@@ -47,6 +47,17 @@ impl Node {
         was_closed
     }
 
+    #[inline]
+    pub fn reopen(&mut self) {
+        self.packed &= !Self::CLOSED;
+    }
+
+    /// Whether both end in the same step from the same state.
+    #[inline]
+    pub fn is_step_of(self, other: Self) -> bool {
+        (self.parent, self.op()) == (other.parent, other.op())
+    }
+
     /// Takes the other way if it is better. The same costs added in another order differ in the
     /// last bits, which must not count as a gain.
     #[inline]

@@ -6,8 +6,12 @@
 
 use crate::{
     bits::{self, Matrix, known_or, ones},
+    heuristic::Allowance,
     task::{AtomId, Clause, Operator, Task, VarId, View},
 };
+
+/// The most pairs of operators that write the same variable.
+const MAX_PAIRS: u64 = 4_000_000;
 
 #[derive(Debug)]
 pub struct Stubborn {
@@ -28,6 +32,16 @@ pub struct Sets {
 }
 
 impl Stubborn {
+    /// Whether they are quick to make, and fit in so many bytes.
+    pub fn is_affordable(task: &Task, allowance: Allowance) -> bool {
+        // Where most operators write one variable, there is also nothing to prune.
+        let pairs: u64 = task.writers.iter().map(|writers| (writers.len() as u64).pow(2)).sum();
+        let (operators, rows) = (task.operators.len(), task.operators.len() + 3 * task.atoms.len());
+        operators <= if allowance.smooth { 256 } else { 6000 }
+            && pairs <= MAX_PAIRS
+            && operators * rows / 8 <= allowance.bytes
+    }
+
     pub fn new(task: &Task) -> Self {
         let (count, variables) = (task.operators.len(), task.layout.variables.len());
         let vars_of = |clause: &Clause| {
@@ -48,7 +62,7 @@ impl Stubborn {
         };
 
         let mut achievers = Matrix::new(task.atoms.len(), count);
-        let mut needers = Matrix::new(task.atoms.len(), count);
+        let mut needers = vec![Vec::new(); task.atoms.len()];
         let mut writers = Matrix::new(variables, count);
         let mut readers = Matrix::new(variables, count);
         let mut atoms_of = vec![Vec::new(); variables];
@@ -60,7 +74,7 @@ impl Stubborn {
         for (op, operator) in task.operators.iter().enumerate() {
             let mark =
                 |matrix: &mut Matrix, row: u32| bits::insert(matrix.row_mut(row as usize), op);
-            operator.precondition.atoms.iter().for_each(|&atom| mark(&mut needers, atom));
+            operator.precondition.atoms.iter().for_each(|&atom| needers[atom as usize].push(op));
             operator.impacts.iter().for_each(|impact| mark(&mut writers, impact.var));
             for var in hidden_reads(operator) {
                 mark(&mut readers, var);
@@ -79,7 +93,7 @@ impl Stubborn {
                 for &atom in
                     atoms_of[var].iter().filter(|&&atom| impact.update.may_break(&task.atoms[atom]))
                 {
-                    bits::union(row, needers.row::<0>(atom));
+                    needers[atom].iter().for_each(|&needer| bits::insert(row, needer));
                 }
                 for &(other, _) in task.writers[var]
                     .iter()
@@ -174,6 +188,9 @@ impl Stubborn {
                     bits::insert(pursued, atom);
                     bits::union(members, self.achievers.row::<W>(atom));
                     ticks += 4 * width as u64;
+                } else {
+                    // Its atoms hold, and it was left out only as it would change nothing.
+                    bits::union(members, self.spoils.row::<W>(64 * word + bit));
                 }
             }
         }

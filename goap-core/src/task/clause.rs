@@ -15,7 +15,7 @@ pub type AtomId = u32;
 const MAX_ALTERNATIVES: usize = 16;
 
 /// A comparison of one variable with a constant, as a range of codes.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Atom {
     pub var: VarId,
     pub field: Field,

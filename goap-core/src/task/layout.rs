@@ -9,7 +9,7 @@ use crate::model::{
 pub type VarId = u32;
 
 /// A run of bits within one word.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Field {
     pub word: u32,
     pub shift: u32,

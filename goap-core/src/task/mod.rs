@@ -78,7 +78,7 @@ impl Task {
         }
         Self {
             domain: domain.clone(),
-            successors: Successors::new(&atoms, &operators, techniques.tables),
+            successors: Successors::new(&atoms, &operators, &layout, techniques.tables),
             layout,
             atoms,
             tests,

@@ -2,11 +2,14 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+
 use super::{
     clause::Atom,
-    layout::Field,
+    layout::{Field, Layout},
     matcher::Matcher,
-    operator::{OpId, Operator},
+    operator::{Impact, OpId, Operator, Update},
 };
 use crate::bits;
 
@@ -20,10 +23,10 @@ pub enum Successors {
     Tree(Node),
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Node {
-    /// Operators with the atoms that the way here has not tested.
-    leaves: Vec<(OpId, Vec<Atom>)>,
+    /// Atoms that the way here has not tested, with the operators that need just those.
+    leaves: Vec<(Vec<Atom>, Vec<OpId>)>,
     switches: Vec<Switch>,
 }
 
@@ -35,7 +38,7 @@ struct Switch {
 }
 
 impl Successors {
-    pub fn new(atoms: &[Atom], operators: &[Operator], tables: bool) -> Self {
+    pub fn new(atoms: &[Atom], operators: &[Operator], layout: &Layout, tables: bool) -> Self {
         if tables && operators.len() <= MAX_TABLED {
             let matcher = |block: &[Operator]| {
                 Matcher::new(atoms, block.iter().map(|op| &*op.precondition.atoms))
@@ -45,6 +48,7 @@ impl Successors {
         let entries = (0..).zip(operators).map(|(id, operator)| {
             let mut needs: Vec<_> =
                 operator.precondition.atoms.iter().map(|&a| atoms[a as usize]).collect();
+            needs.extend(has_work(operator, layout));
             // The last is switched on first: an equality, on the variable with the most values.
             needs.sort_by_key(|atom| (atom.only().is_some(), atom.field.mask, Reverse(atom.var)));
             (id, needs)
@@ -52,7 +56,7 @@ impl Successors {
         Self::Tree(Node::new(entries.collect(), 0))
     }
 
-    /// Fills `found` with one bit for each operator.
+    /// Fills `found` with one bit for each operator. It may leave out one that would change nothing.
     #[inline(always)]
     pub fn applicable(&self, state: &[u64], found: &mut [u64]) {
         match self {
@@ -69,35 +73,41 @@ impl Successors {
     }
 }
 
+/// For an operator that only sets one variable, the atom that it is not yet set so. Along a long
+/// plan, operators that have done their work would otherwise pile up.
+fn has_work(operator: &Operator, layout: &Layout) -> Option<Atom> {
+    let [Impact { var, update: Update::Set(code), .. }] = operator.impacts[..] else { return None };
+    let field = layout.variable(var).field;
+    Some(Atom { var, field, low: i64::MIN, high: i64::MAX, except: code })
+}
+
 impl Node {
     fn new(entries: Vec<(OpId, Vec<Atom>)>, depth: usize) -> Self {
-        if entries.len() <= 1 || depth == MAX_DEPTH {
-            return Self { leaves: entries, switches: Vec::new() };
-        }
-        let mut node = Self::default();
+        let is_last = entries.len() <= 1 || depth == MAX_DEPTH;
+        let mut leaves: IndexMap<_, Vec<_>, FixedState> = IndexMap::default();
         let mut groups: BTreeMap<_, (Field, BTreeMap<i64, Vec<_>>)> = BTreeMap::new();
         for (id, mut needs) in entries {
-            match needs.pop_if(|atom| atom.only().is_some()) {
+            match needs.pop_if(|atom| !is_last && atom.only().is_some()) {
                 Some(atom) => {
                     let (_, by_code) =
                         groups.entry(atom.var).or_insert((atom.field, BTreeMap::new()));
                     by_code.entry(atom.low).or_default().push((id, needs));
                 }
-                None => node.leaves.push((id, needs)),
+                None => leaves.entry(needs).or_default().push(id),
             }
         }
-        node.switches.extend(groups.into_values().map(|(field, by_code)| Switch {
+        let switches = groups.into_values().map(|(field, by_code)| Switch {
             field,
             codes: by_code.keys().copied().collect(),
             children: by_code.into_values().map(|entries| Self::new(entries, depth + 1)).collect(),
-        }));
-        node
+        });
+        Self { leaves: leaves.into_iter().collect(), switches: switches.collect() }
     }
 
     fn collect(&self, state: &[u64], found: &mut [u64]) {
-        for (id, needs) in &self.leaves {
+        for (needs, ids) in &self.leaves {
             if needs.iter().all(|atom| atom.holds(state)) {
-                bits::insert(found, *id as usize);
+                ids.iter().for_each(|&id| bits::insert(found, id as usize));
             }
         }
         for switch in &self.switches {

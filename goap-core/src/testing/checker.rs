@@ -98,8 +98,8 @@ impl Checker {
         let truth = Truth::new(query, self.max_states)?;
         // Where the plain search settles the matter, the planner gets ample room to do so too.
         let room = if truth.is_finite { 10_000 } else { 2 };
-        let expansions = (self.max_states as u64).saturating_add(1).saturating_mul(room);
-        let query = query.limits(Limits { expansions, ..Limits::default() });
+        let effort = (self.max_states as u64).saturating_add(1).saturating_mul(room);
+        let query = query.limits(Limits { effort, ..Limits::default() });
         let answer = query.plan()?;
         let mut cost = answer.cost();
         Trial { name: "all techniques", query, truth: &truth }
@@ -107,9 +107,8 @@ impl Checker {
         for (name, techniques) in variants() {
             let goal = goal_with(query.goal.domain(), query.goal.condition().clone(), techniques)?;
             // Tables take effort before the first state is expanded.
-            let expansions = expansions.saturating_add(if techniques.patience { 0 } else { 5000 });
-            let query =
-                Query { goal: &goal, ..query }.limits(Limits { expansions, ..query.limits });
+            let effort = effort.saturating_add(if techniques.patience { 0 } else { 5000 });
+            let query = Query { goal: &goal, ..query }.limits(Limits { effort, ..query.limits });
             let trial = Trial { name, query, truth: &truth };
             trial.check_estimates()?;
             let other = trial.check_slices(&mut self.reused)?;
@@ -190,7 +189,7 @@ impl Trial<'_> {
         const SAMPLES: usize = 30;
         let Truth { graph, remaining, .. } = self.truth;
         let starts = graph.states.iter().zip(remaining).filter(|(_, left)| left.cost.is_finite());
-        let limits = Limits { expansions: graph.states.len() as u64, ..self.query.limits };
+        let limits = Limits { effort: graph.states.len() as u64, ..self.query.limits };
         for (state, Length { cost, .. }) in starts.step_by(graph.states.len() / SAMPLES + 1) {
             let answer = planner.plan(Query { state, limits, ..self.query })?;
             let is_right = match answer.cost() {

@@ -15,6 +15,7 @@ pub fn variants() -> Vec<(&'static str, Techniques)> {
         ("no stubborn sets", Techniques { stubborn_sets: false, ..on }),
         ("no lanes", Techniques { lanes: Lanes::None, ..on }),
         ("both lanes at once", at_once),
+        ("both lanes at once, with no tables", Techniques { tables: false, ..at_once }),
         ("pattern databases at once", Techniques { lanes: Lanes::Tables, ..at_once }),
         ("LM-cut at once", Techniques { lanes: Lanes::Cuts, ..at_once }),
         // Spelled out, so that a new switch does not compile until it is listed here.

@@ -23,7 +23,7 @@ fn allocations(query: Query<'_>) -> Option<u64> {
 #[test]
 fn random_problems_allocate_nothing_once_warm() {
     let (mut runner, mut solved) = (TestRunner::deterministic(), 0);
-    let limits = Limits { expansions: 3000, ..Limits::default() };
+    let limits = Limits { effort: 3000, ..Limits::default() };
     for _ in 0..300 {
         let problem = problems().new_tree(&mut runner).unwrap().current();
         let counts = problem.for_each_query(|query| Ok::<_, ()>(allocations(query.limits(limits))));

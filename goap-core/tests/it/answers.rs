@@ -104,12 +104,12 @@ fn an_endless_search_ends_at_a_limit() {
     let domain = mine().build().unwrap();
     let (goal, state) = (domain.goal(fact("gold").is(7)).unwrap(), domain.initial_state());
     let within = |limits| goal.query(&state).limits(limits).plan().unwrap();
-    let answer = within(Limits { expansions: 50, ..Limits::default() });
-    assert_eq!((&answer, answer.cost()), (&Answer::Limit(Limit::Expansions(50)), None));
-    assert_eq!(answer.to_string(), "the search reached its limit of 50 expansions");
+    let answer = within(Limits { effort: 50, ..Limits::default() });
+    assert_eq!((&answer, answer.cost()), (&Answer::Limit(Limit::Effort(50)), None));
+    assert_eq!(answer.to_string(), "the search reached its limit of 50 units of effort");
     let answer = within(Limits { memory: 4096, ..Limits::default() });
     assert_eq!(answer.to_string(), "the search reached its limit of 4096 bytes");
-    assert_eq!(within(Limits::default()), Answer::Limit(Limit::Expansions(20_000_000)));
+    assert_eq!(within(Limits::default()), Answer::Limit(Limit::Effort(20_000_000)));
 }
 
 #[test]

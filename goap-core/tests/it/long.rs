@@ -74,7 +74,7 @@ fn the_lower_bound_rises_to_the_optimum() {
 #[test]
 fn anytime_mode_leaves_a_valid_plan_and_a_true_bound_at_a_limit() {
     let (goal, start) = porter(20);
-    let query = goal.query(&start).limits(Limits { expansions: 300_000, ..Limits::default() });
+    let query = goal.query(&start).limits(Limits { effort: 300_000, ..Limits::default() });
     assert_eq!(sliced(query, u64::MAX, |_| {}).best_so_far(), None);
 
     let mut costs = Vec::new();
@@ -85,10 +85,7 @@ fn anytime_mode_leaves_a_valid_plan_and_a_true_bound_at_a_limit() {
     assert!((40.0..=59.0).contains(&planner.lower_bound()));
     let plan = planner.best_so_far().unwrap().clone();
     assert_eq!(query.check(plan.actions()), Ok(Verdict::Valid(plan)));
-    assert_eq!(
-        planner.resume(1, Host::new()),
-        Ok(Some(&Answer::Limit(Limit::Expansions(300_000))))
-    );
+    assert_eq!(planner.resume(1, Host::new()), Ok(Some(&Answer::Limit(Limit::Effort(300_000)))));
 }
 
 #[test]
@@ -96,7 +93,7 @@ fn an_early_plan_heeds_the_veto() {
     let (goal, start) = porter(20);
     let is_left =
         |action: ActionRef<'_>| action.name().contains("crate3") && action.name().contains("left");
-    let limits = Limits { expansions: 400_000, ..Limits::default() };
+    let limits = Limits { effort: 400_000, ..Limits::default() };
     let mut planner = Planner::new();
     planner
         .plan(goal.query(&start).anytime().limits(limits).host(Host::new().veto(&is_left)))
@@ -107,7 +104,7 @@ fn an_early_plan_heeds_the_veto() {
 #[test]
 fn a_smooth_search_overruns_its_slices_by_little() {
     let (goal, start) = porter(30);
-    let limits = Limits { expansions: 1_500_000, ..Limits::default() };
+    let limits = Limits { effort: 1_500_000, ..Limits::default() };
     let (mut spent, mut longest) = (0, 0);
     sliced(goal.query(&start).limits(limits).smooth(), 100, |planner| {
         longest = longest.max(planner.effort() - std::mem::replace(&mut spent, planner.effort()));
@@ -120,7 +117,7 @@ fn tables_and_caches_fit_the_memory_limit() {
     let (goal, start) = porter(20);
     let memory = 2 << 20;
     for query in [goal.query(&start), goal.query(&start).anytime()] {
-        let query = query.limits(Limits { expansions: u64::MAX, memory });
+        let query = query.limits(Limits { effort: u64::MAX, memory });
         let held = allocation_counter::measure(|| {
             assert_eq!(query.plan(), Ok(Answer::Limit(Limit::Memory(memory))));
         });
@@ -145,7 +142,9 @@ fn corridor(doors: usize, dead_ends: usize) -> (Goal, State) {
 fn a_long_plan_that_is_found_straight_pays_for_no_tables() {
     let (goal, start) = corridor(3000, 0);
     let planner = sliced(goal.query(&start), u64::MAX, |_| {});
-    assert_eq!((planner.lower_bound(), planner.effort()), (3000.0, 3000));
+    assert_eq!((planner.lower_bound(), planner.expanded()), (3000.0, 3000));
+    // Tables would take four units for each action before anything else.
+    assert!(planner.effort() < 3000 * (4 + 4), "{}", planner.effort());
 }
 
 #[test]

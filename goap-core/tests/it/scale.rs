@@ -1,6 +1,6 @@
 //! Domains far larger than a game's.
 
-use goap_core::{Action, Answer, Condition, Domain, DomainBuilder, Verdict, fact};
+use goap_core::{Action, Answer, Condition, Domain, DomainBuilder, Host, Planner, Verdict, fact};
 
 use crate::{mine, solve};
 
@@ -69,6 +69,36 @@ fn a_goal_of_5000_parts() {
     let all = (1..=SIZE).fold(Action::new("all"), |action, index| action.sets(name(index), true));
     assert_eq!(solve(flags().action(all.clone()), goal.clone()).cost(), Some(1.0));
     assert!(matches!(solve(flags().action(all.sets("p0", false)), goal), Answer::Impossible(_)));
+}
+
+/// Chores in any order. A tool makes each cheaper, and pays for itself.
+fn chores(count: usize) -> Domain {
+    let ways = (0..count).flat_map(|chore| {
+        let way = |how: &str| Action::new(how).arguments([name(chore)]).sets(name(chore), true);
+        [way("by_hand").cost(3), way("by_tool").cost(2).requires(fact("tool"))]
+    });
+    let domain = (0..count).fold(Domain::builder(), |it, chore| it.fact(name(chore), false));
+    let buy = Action::new("buy").cost(20).sets("tool", true);
+    domain.fact("tool", false).actions(ways).action(buy).build().unwrap()
+}
+
+#[test]
+fn a_thousand_independent_chores_need_little_memory() {
+    let domain = chores(1000);
+    let goal = domain.goal(Condition::all((0..1000).map(|it| fact(name(it)).into()))).unwrap();
+    let limits = goap_core::Limits { memory: 32 << 20, ..Default::default() };
+    let answer = goal.query(&domain.initial_state()).limits(limits).plan().unwrap();
+    assert_eq!(answer.cost(), Some(2020.0), "{answer}");
+}
+
+#[test]
+fn effort_counts_the_successors_of_a_wide_state() {
+    let domain = chores(1000);
+    let goal = domain.goal(Condition::all((0..1000).map(|it| fact(name(it)).into()))).unwrap();
+    let mut planner = Planner::new();
+    planner.start(goal.query(&domain.initial_state()).smooth()).unwrap();
+    assert_eq!(planner.resume(5000, Host::new()), Ok(None));
+    assert!(planner.expanded() < 200, "{}", planner.expanded());
 }
 
 #[test]

@@ -7,10 +7,10 @@ use goap_cbr::{Outcome, Time};
 
 use crate::report::out_of_time;
 
-/// The expansions of one slice, times the size of the domain, for each second of the limit. An
-/// agent that runs out of a slice may settle for a plan in hand, so slices are as long as they can
-/// be while the limit is noticed in good time: a few hundredths of it.
-const SLICE_WORK: f64 = 1e6;
+/// The effort of one slice, for each second of the limit. An agent that runs out of a slice may
+/// settle for a plan in hand, so slices are as long as they can be while the limit is noticed in
+/// good time: a few hundredths of it.
+const SLICE_EFFORT: f64 = 1e5;
 
 pub enum Conclusion {
     Start,
@@ -38,9 +38,7 @@ pub struct Thinker<'a, M> {
 
 impl<M: Remember> Thinker<'_, M> {
     pub fn think(&mut self, agent: &mut Agent, limit: Duration) -> Thought {
-        let (started, domain) = (Instant::now(), agent.playbook().domain());
-        let size = (domain.actions().len() + domain.facts().len() + 16) as f64;
-        let slice = (limit.as_secs_f64() * SLICE_WORK / size).ceil() as u64;
+        let (started, slice) = (Instant::now(), (limit.as_secs_f64() * SLICE_EFFORT).ceil() as u64);
         let (mut events, mut summary) = (Vec::new(), None);
         let conclusion = loop {
             self.workspace.allow(slice);

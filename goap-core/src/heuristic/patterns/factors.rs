@@ -53,7 +53,8 @@ impl Factors {
     pub fn new(task: &Task, start: &[u64], costs: &[f64], mut room: usize) -> Self {
         let uses = uses(task, costs);
         let is_live = |op: u32| costs[op as usize].is_finite();
-        let goal_atoms: Vec<_> = task.common_goal_atoms().collect();
+        let by_var: Vec<_> = task.common_goal_atoms().map(|id| (task.atom(id).var, id)).collect();
+        let goal_atoms = Lists::grouped(task.layout.variables.len(), by_var.into_iter());
         let mut all = Vec::new();
         let mut factor_of = vec![None; task.layout.variables.len()];
         for (var, variable) in (0..).zip(&task.layout.variables) {
@@ -73,8 +74,10 @@ impl Factors {
                 room -= pairs;
                 let mut values = vec![0; count];
                 (0..).zip(&codes).for_each(|(value, &code)| values[code as usize] = value);
-                let mut goal: Vec<_> =
-                    codes.iter().map(|&code| accepts(task, &goal_atoms, var, code)).collect();
+                let mut goal: Vec<_> = codes
+                    .iter()
+                    .map(|&code| accepts(task, goal_atoms.get(var as usize), var, code))
+                    .collect();
                 goal.truncate(if goal.contains(&false) { usize::MAX } else { 0 });
                 factor_of[var as usize] = Some(all.len() as u32);
                 all.push(Factor { field: variable.field, values, codes, goal, movers: Vec::new() });

@@ -1,9 +1,14 @@
 //! What tests and benchmarks may see of a search.
 
-use super::{AStar, Job, Quick, Race, Work};
+use super::Work;
 use crate::{
     Query, State,
     heuristic::{Allowance, Builder, Cuts, Lookup},
+    search::{
+        astar::{AStar, Job},
+        guides::Quick,
+        race::Race,
+    },
     techniques::Lanes,
 };
 
@@ -35,7 +40,7 @@ impl Work {
             }
         }
         let estimate = |(id, state): (u32, &Vec<u64>)| {
-            let quick = Quick { job, memory: &mut self.core.quick }.judge(state);
+            let quick = Quick { job, memory: &mut self.attempt.quick }.judge(state);
             let Some((builder, cuts)) = &mut long else { return quick };
             // Some states are reached only by irrelevant actions, so no search meets them.
             let partitions = Some(builder.partitions()).filter(|all| all.factors.cover(state));
@@ -51,9 +56,9 @@ impl Work {
 
     /// The states stored, and the bytes that they take beyond their packed values.
     pub fn footprint(&self, words: usize) -> (usize, usize) {
-        let lanes = self.core.race.iter().flat_map(|race| race.searches());
+        let lanes = self.attempt.race.iter().flat_map(|race| race.searches());
         let searches: Vec<_> =
-            lanes.chain(self.core.race.is_none().then_some(&self.core.short)).collect();
+            lanes.chain(self.attempt.race.is_none().then_some(&self.attempt.short)).collect();
         let states = searches.iter().map(|search| search.registry.nodes.len()).sum();
         (states, searches.into_iter().map(AStar::bytes).sum::<usize>() - 8 * words * states)
     }
