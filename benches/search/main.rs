@@ -105,7 +105,7 @@ fn run(task: &Task, techniques: Techniques, multipliers: &Multipliers) -> Run {
     let goal = goal_with(&task.domain, task.goal.clone(), techniques).expect("the goal is valid");
     let (mut planner, start) = (Planner::new(), task.domain.initial_state());
     // An expansion of a short search counts as one unit of effort, but here takes about ten.
-    let expansions = if techniques.lanes == Lanes::None { MAX_EFFORT / 10 } else { MAX_EFFORT };
+    let effort = if techniques.lanes == Lanes::None { MAX_EFFORT / 10 } else { MAX_EFFORT };
     let limits = Limits { effort, ..Limits::default() };
     let query = goal.query(&start).multipliers(multipliers).limits(limits);
     let (cost, micros) = timed(|| planner.plan(query).expect("the query is valid").cost());

@@ -51,7 +51,7 @@ impl Context {
         self.values.extend([value].into_iter().map(Into::into));
         match self.values.last().filter(|value| value.is_finite()) {
             Some(value) => {
-                self.fingerprint = self.fingerprint.wrapping_add(entry_hash(name, value))
+                self.fingerprint = self.fingerprint.wrapping_add(entry_hash(name, value));
             }
             None => drop(self.values.pop()),
         }

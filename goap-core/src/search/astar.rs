@@ -264,9 +264,9 @@ impl AStar {
                         id,
                     );
                     if G::DRAFTS {
-                        self.open.file(next, entry)
+                        self.open.file(next, entry);
                     } else {
-                        self.open.push(next)
+                        self.open.push(next);
                     }
                     if may_dive && cost > 0.0 && next.bound() <= entry.bound() {
                         // The rest are made only if the search comes back, which under a good

@@ -107,7 +107,9 @@ impl Node {
     fn collect(&self, state: &[u64], found: &mut [u64]) {
         for (needs, ids) in &self.leaves {
             if needs.iter().all(|atom| atom.holds(state)) {
-                ids.iter().for_each(|&id| bits::insert(found, id as usize));
+                for &id in ids {
+                    bits::insert(found, id as usize);
+                }
             }
         }
         for switch in &self.switches {

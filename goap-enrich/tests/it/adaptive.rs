@@ -65,8 +65,8 @@ fn a_long_record_does_not_come_to_blame_features_that_never_mattered() {
         }
         !learner.explain(Query::new("go", &outing(&mut rng).0, now(&learner))).features.is_empty()
     };
-    let blamed = (0..20).filter(|&seed| blames(seed)).count();
-    assert!(blamed <= 3, "{blamed} of 20");
+    let mistaken = (0..20).filter(|&seed| blames(seed)).count();
+    assert!(mistaken <= 3, "{mistaken} of 20");
 }
 
 #[test]
