@@ -50,12 +50,13 @@ pub use goap_tasks as tasks;
 /// The names that most programs use.
 pub mod prelude {
     pub use goap_agent::{
-        Agent, Aim, Budget, Handling, Memory, Order, Playbook, Report, Scheduler, Workspace,
+        Agent, Aim, Budget, Ending, FailureClass, Handling, Memory, Order, Playbook, Report,
+        Scheduler, Workspace,
     };
-    pub use goap_cbr::{Attempt, Case, Context, Outcome, Time};
+    pub use goap_cbr::{Attempt, Case, Context, Outcome, Span, Time};
     pub use goap_core::{
-        Action, Answer, Condition, CostFunction, Domain, Effect, Goal, Multipliers, Plan, Planner,
-        State, fact,
+        Action, ActionRef, Answer, Condition, CostFunction, Domain, Effect, Goal, Host, Kind,
+        Multipliers, Plan, Planner, State, Value, fact,
     };
     pub use goap_enrich::Learner;
     #[cfg(feature = "formats")]

@@ -84,7 +84,7 @@ fn deliver(
         let report = hardware.advance().then(|| Report::new(Outcome::Success));
         let atoms = hardware.read();
         let atoms = atoms.iter().map(|(atom, holds)| (atom.as_str(), *holds));
-        task.tell(&mut agent, report, atoms, playbook)?;
+        task.tell(&mut agent, report, atoms)?;
 
         let now = began + Duration::from_secs(seconds);
         let order = agent.tick(now, &mut memory, &mut workspace)?;
@@ -114,6 +114,6 @@ fn narrate(seconds: u64, event: &Event) {
         (_, Reason::AsReported)
         | (Decision::Stop, _)
         | (Decision::Persist, Reason::WorldChanged) => {}
-        (decision, _) => println!("{seconds:4} s    {decision:?}: {event}"),
+        (decision, _) => println!("{seconds:4} s    {decision:?}: {}", event.why()),
     }
 }

@@ -48,8 +48,8 @@ impl Aim {
         self
     }
 
-    /// It takes over from a lower priority at once, without waiting for the action under way,
-    /// unless that is uninterruptible.
+    /// It takes over from an equal or lower priority at once, without waiting for the action under
+    /// way, unless that is uninterruptible.
     pub fn emergency(mut self) -> Self {
         self.emergency = true;
         self

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// One thing that an agent saw or decided. See [`Workspace::events`](crate::Workspace::events).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Event {
     /// When.
     pub at: Time,
@@ -147,15 +148,38 @@ pub struct Figures {
     pub obstacle: Option<String>,
 }
 
-impl fmt::Display for Event {
-    /// The reason, with the numbers.
+impl fmt::Display for Decision {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// As in `eat: observe raid (failure), as the host reported it`.
+impl fmt::Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.goal, self.decision)?;
+        self.action.iter().try_for_each(|action| write!(f, " {action}"))?;
+        self.figures.outcome.iter().try_for_each(|outcome| write!(f, " ({outcome})"))?;
+        if !self.figures.steps.is_empty() {
+            write!(f, " [{}]", self.figures.steps.join(" → "))?;
+        }
+        write!(f, ", as {}", self.why())
+    }
+}
+
+impl Event {
+    /// The reason, with the numbers.
+    pub fn why(&self) -> impl fmt::Display {
+        fmt::from_fn(|f| self.write_reason(f))
+    }
+
+    fn write_reason(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let figures = &self.figures;
         // What a limit says of itself already holds the reason.
         if let (Reason::SearchLimit, Some(obstacle)) = (self.reason, &figures.obstacle) {
-            return obstacle.fmt(f);
+            return f.write_str(obstacle);
         }
-        self.reason.fmt(f)?;
+        write!(f, "{}", self.reason)?;
         let mut separator = ": ";
         for (name, figure) in [
             ("failures in a row", figures.failures.map(f64::from)),

@@ -1,5 +1,7 @@
 //! The measures of an episode: PEI, FRR and TI.
 
+use std::fmt;
+
 use goap_cbr::Name;
 use serde::{Deserialize, Serialize};
 
@@ -20,8 +22,15 @@ pub enum Ending {
     Abandoned,
 }
 
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
 /// The account of one episode.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Summary {
     /// The aim's name.
     pub goal: Name,
@@ -48,6 +57,15 @@ pub struct Summary {
     /// Traceability, 1 to 5: by default, from the share of attempts that had their predicted
     /// effects. Each attempt follows from a stated reason.
     pub ti: f64,
+}
+
+/// As in `eat: done, as the goal holds: attempts 4, failures 1, cost 10`.
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { goal, ending, reason, attempts, failures, cost, .. } = self;
+        write!(f, "{goal}: {ending}, as {reason}: attempts {}, ", attempts.len())?;
+        write!(f, "failures {failures}, cost {}", (cost * 100.0).round() / 100.0)
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

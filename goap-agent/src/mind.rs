@@ -1,7 +1,7 @@
 //! All of an agent that changes.
 
 use goap_cbr::{Name, Time};
-use goap_core::{ActionId, FactId, State};
+use goap_core::{ActionId, FactId, Goal, State};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -32,8 +32,17 @@ pub enum Attention {
     Now,
     /// Now, and a scheduler has seen how urgently.
     Queued,
-    At(Time),
-    Never,
+    Later {
+        /// The last time there is stands for never, which keeps agents small.
+        at: Time,
+        /// A scheduler has it down as holding or awaiting a resource.
+        has_stake: bool,
+    },
+}
+
+#[inline]
+pub fn never() -> Time {
+    Time::from_micros(i64::MAX)
 }
 
 /// What the host has laid down for this agent.
@@ -55,9 +64,15 @@ pub fn edit<T>(list: &mut Box<[T]>, change: impl FnOnce(&mut Vec<T>)) {
 impl Mind {
     /// Follows up a fact that has changed.
     pub fn notice(&mut self, fact: FactId) {
+        self.notice_change(|goal, _| goal.depends_on(fact));
+    }
+
+    /// Follows up a change. `bears_on` is given each goal, and the present belief.
+    #[inline]
+    pub fn notice_change(&mut self, bears_on: impl Fn(&Goal, &State) -> bool) {
         let (mut matters, mut matters_now) = (false, false);
-        for pursuit in self.pursuits.iter_mut().filter(|pursuit| pursuit.aim.goal.depends_on(fact))
-        {
+        let is_affected = |pursuit: &&mut Pursuit| bears_on(&pursuit.aim.goal, &self.belief.state);
+        for pursuit in self.pursuits.iter_mut().filter(is_affected) {
             pursuit.wake();
             matters = true;
             matters_now |=
@@ -72,9 +87,9 @@ impl Mind {
         }
     }
 
-    /// The costs or the rules have changed, so that no earlier search or verdict stands.
+    /// The costs or the rules have changed, so that no earlier verdict stands.
     pub fn rethink(&mut self) {
-        self.suspended = Box::default();
+        self.suspended.iter_mut().for_each(Suspended::reprice);
         self.pursuits.iter_mut().for_each(Pursuit::wake);
         self.attention = Attention::Now;
         if let Some(episode) = &mut self.episode {

@@ -1,5 +1,7 @@
 //! The features that outcomes are recorded with, and plans are priced by.
 
+use std::sync::LazyLock;
+
 use goap_cbr::{Context, Feature, Name};
 use goap_core::{ActionRef, State, Value};
 
@@ -37,8 +39,9 @@ impl Pages {
 
 /// An action's arguments, as features of an attempt.
 pub fn describe_arguments(action: ActionRef<'_>, into: &mut Context) {
-    const NAMES: [&str; 4] = ["argument 1", "argument 2", "argument 3", "argument 4"];
-    for (name, argument) in NAMES.into_iter().zip(action.arguments()) {
-        into.set(name, argument.as_str());
+    static NAMES: LazyLock<[Name; 4]> =
+        LazyLock::new(|| [1, 2, 3, 4].map(|place| format!("argument {place}").into()));
+    for (name, argument) in NAMES.iter().zip(action.arguments()) {
+        into.insert(name, argument.as_str());
     }
 }

@@ -86,10 +86,6 @@ impl Bound {
         }
     }
 
-    pub fn is_set(&self) -> bool {
-        self.0.is_some()
-    }
-
     pub fn clear(&mut self, entity: Entity, commands: &mut Commands) {
         self.set(None, entity, commands);
     }

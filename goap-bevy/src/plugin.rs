@@ -2,16 +2,16 @@ use std::time::Duration;
 
 use bevy_app::{App, Plugin, Update};
 use bevy_ecs::{
-    entity_disabling::Disabled,
     prelude::*,
     schedule::{InternedScheduleLabel, ScheduleLabel},
+    world::DeferredWorld,
 };
 use bevy_time::Time;
 
 use crate::{
     Brain, Clock, Crowd, Decided, Explained, FrameBudget, SharedMemory,
     actions::{Bindings, Bound},
-    think::{notice_cost_data, think},
+    think::think,
 };
 
 /// The parts of an agent's frame, which run in this order.
@@ -75,31 +75,20 @@ impl Plugin for GoapPlugin {
             .init_resource::<SharedMemory>()
             .add_message::<Decided>()
             .add_observer(forget)
-            .add_observer(wake)
             .configure_sets(self.schedule, sets.chain())
-            .add_systems(
-                self.schedule,
-                (advance, notice_cost_data, think).chain().in_set(GoapSystems::Think),
-            );
+            .add_systems(self.schedule, (advance, think).chain().in_set(GoapSystems::Think));
     }
 }
 
-/// A brain is being replaced, removed or despawned.
-fn forget(
-    discard: On<Discard<Brain>>,
-    mut crowd: ResMut<Crowd>,
-    mut bound: Query<&mut Bound, Allow<Disabled>>,
-    mut commands: Commands,
-) {
-    crowd.bypass_change_detection().0.remove(discard.entity);
-    if let Ok(mut bound) = bound.get_mut(discard.entity) {
-        bound.clear(discard.entity, &mut commands);
+/// A brain is being replaced, removed or despawned. A query would miss one that is disabled.
+fn forget(discard: On<Discard<Brain>>, mut world: DeferredWorld) {
+    let entity = discard.entity;
+    if let Some(mut crowd) = world.get_resource_mut::<Crowd>() {
+        crowd.bypass_change_detection().0.remove(entity);
     }
-}
-
-/// A brain may have missed its turn, or its call from a line, while it was disabled.
-fn wake(enabled: On<Remove<Disabled>>, mut brains: Query<&mut Brain, Allow<Disabled>>) {
-    if let Ok(mut brain) = brains.get_mut(enabled.entity) {
-        brain.rethink();
+    if let Some(mut bound) =
+        world.get_mut(entity).map(|mut bound| std::mem::take::<Bound>(&mut bound))
+    {
+        bound.clear(entity, &mut world.commands());
     }
 }

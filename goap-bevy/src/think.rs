@@ -1,6 +1,6 @@
 //! The systems of [`GoapSystems::Think`](crate::GoapSystems::Think).
 
-use bevy_ecs::{prelude::*, system::SystemParam};
+use bevy_ecs::{change_detection::Tick, prelude::*, system::SystemParam};
 use bevy_platform::time::Instant;
 use goap_agent::{Agent, Budget};
 use goap_cbr::{Outcome, Time};
@@ -31,17 +31,25 @@ impl Outbox<'_, '_> {
     }
 }
 
-/// When a brain must be watched even if nothing has changed it. A sweep of these and of Bevy's
-/// change ticks reads far less memory than one of the brains would.
+/// When a brain must next be watched. A sweep of these and of Bevy's change ticks reads far less
+/// memory than one of the brains would.
 #[derive(Component, Default)]
-pub struct Alarm(Option<Time>);
+pub struct Alarm {
+    due: Option<Time>,
+    seen: Option<Changes>,
+}
+
+/// When the things that bear on a brain last changed. Unlike `is_changed`, comparing these also
+/// finds what happened while the entity was disabled.
+#[derive(Clone, Copy, PartialEq)]
+struct Changes {
+    brain: Tick,
+    data: Option<Tick>,
+    crowd: Tick,
+}
 
 type Thinker<'a> = (&'a mut Brain, &'a mut Alarm, &'a mut Bound, Extras<'a>);
-type Extras<'a> = (Option<&'a mut OwnMemory>, Option<&'a CostData>);
-
-pub fn notice_cost_data(mut brains: Query<&mut Brain, Changed<CostData>>) {
-    brains.iter_mut().for_each(|mut brain| brain.rethink());
-}
+type Extras<'a> = (Option<&'a mut OwnMemory>, Option<Ref<'a, CostData>>);
 
 pub fn think(
     mut brains: Query<(Entity, Thinker)>,
@@ -57,17 +65,24 @@ pub fn think(
         FrameBudget::Time(limit) => Budget::time(limit, &elapsed),
         FrameBudget::Effort(units) => Budget::effort(units),
     };
-    // The game may have put in a scheduler that knows nobody.
-    let watches_all = crowd.is_changed();
-    let mut frame = crowd.0.frame(clock.0, budget);
-    for (entity, (mut brain, mut alarm, mut bound, _)) in &mut brains {
-        if watches_all || brain.is_changed() || alarm.0.is_some_and(|time| time <= clock.0) {
-            frame.watch(entity, brain.bypass_change_detection());
-            alarm.0 = brain.next_tick().filter(|&time| time > clock.0);
-            // An action that has reported must not run on while its brain waits for a turn.
-            if bound.is_set() && brain.wants_tick(clock.0) {
-                outbox.bind(entity, &brain, &mut bound);
-            }
+    let crowd_changed = crowd.last_changed();
+    let mut frame = crowd.bypass_change_detection().0.frame(clock.0, budget);
+    for (entity, (mut brain, mut alarm, mut bound, (_, data))) in &mut brains {
+        let data = data.map(|data| data.last_changed());
+        let changes = Changes { brain: brain.last_changed(), data, crowd: crowd_changed };
+        if alarm.seen == Some(changes) && alarm.due.is_none_or(|time| time > clock.0) {
+            continue;
+        }
+        let brain = brain.bypass_change_detection();
+        if alarm.seen.is_some_and(|seen| seen.data != data) {
+            brain.rethink();
+        }
+        frame.watch(entity, brain);
+        *alarm =
+            Alarm { due: brain.next_tick().filter(|&time| time > clock.0), seen: Some(changes) };
+        // An action that has reported must not run on while its brain waits for a turn.
+        if brain.wants_tick(clock.0) {
+            outbox.bind(entity, brain, &mut bound);
         }
     }
     while let Some(slot) = frame.next_slot() {
@@ -75,10 +90,17 @@ pub fn think(
         let Ok((_, (mut brain, mut alarm, mut bound, (mut own, data)))) = brains.get_mut(entity)
         else {
             slot.dismiss();
+            // It may only be disabled, and must then be watched when it is back.
+            outbox.commands.entity(entity).queue_silenced(|mut entity: EntityWorldMut| {
+                entity
+                    .get_mut::<Alarm>()
+                    .into_iter()
+                    .for_each(|mut alarm| alarm.due = Some(Time::from_micros(i64::MIN)));
+            });
             continue;
         };
         let memory = own.as_mut().map_or_else(|| &mut shared.0, |own| &mut own.0);
-        let host = data.map_or(Host::new(), |data| Host::new().data(&*data.0));
+        let host = data.map_or(Host::new(), |data| Host::new().data(&*data.into_inner().0));
         let directive = match slot.tick_with(&mut brain, memory, host) {
             Ok(order) => Directive::of(order),
             Err(error) => Some(Directive::logged(entity, error)),
@@ -91,7 +113,8 @@ pub fn think(
             }
             _ => {}
         }
-        alarm.0 = brain.next_tick();
+        alarm.due = brain.next_tick();
+        alarm.seen.iter_mut().for_each(|seen| seen.brain = brain.last_changed());
         outbox.bind(entity, &brain, &mut bound);
         if let Some(directive) = directive {
             outbox.send(entity, directive);

@@ -128,6 +128,7 @@ impl Attempt {
     }
 
     /// The observed and the declared cost, each if it is one that can be learned from.
+    #[doc(hidden)]
     pub fn valid_costs(&self) -> [Option<f64>; 2] {
         [self.cost, self.declared_cost].map(|cost| cost.filter(|cost| is_cost(*cost)))
     }

@@ -70,6 +70,7 @@ impl<'de> Deserialize<'de> for CaseId {
 /// An id depends on the case's content and on how many equal cases came before it. Importing the
 /// same log again, or a longer copy of it, therefore adds only what is new.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct LogIds {
     occurrences: HashMap<u64, u32>,
 }

@@ -100,6 +100,7 @@ impl CaseBase {
     }
 
     /// Whether [`tally`](Self::tally) can give anything.
+    #[doc(hidden)]
     pub fn can_tally(&self) -> bool {
         self.summaries.is_some() || !self.vectors.is_empty()
     }

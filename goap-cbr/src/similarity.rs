@@ -30,6 +30,7 @@ impl Similarity {
 
     /// In tallies, compares only embeddings and the features that have a rule.
     #[must_use]
+    #[doc(hidden)]
     pub fn declared_only(self) -> Self {
         Self { declared_only: true, ..self }
     }
@@ -46,6 +47,7 @@ impl Similarity {
 
     /// Takes over the function of another similarity, if it has one.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_custom_of(self, other: &Self) -> Self {
         Self { custom: other.custom.clone(), ..self }
     }

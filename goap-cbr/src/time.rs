@@ -9,8 +9,9 @@ const MICROS_PER_SECOND: i64 = 1_000_000;
 
 /// A moment on the caller's clock, to the microsecond.
 ///
-/// It converts from a [`SystemTime`], a [`jiff::Timestamp`] or a count of ticks, and is written
-/// as RFC 3339. Moments outside the years 1970 ± 7,900 are moved to the nearer end of that range.
+/// It converts from a [`SystemTime`], a [`jiff::Timestamp`] or a [`Duration`] since the start, and is
+/// written as RFC 3339. For a count of ticks, see [`from_ticks`](Self::from_ticks).
+/// Moments outside the years 1970 ± 7,900 are moved to the nearer end of that range.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Time(i64);
 

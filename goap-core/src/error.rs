@@ -26,6 +26,9 @@ pub enum PlanError {
     /// A planner was resumed with no search to go on with.
     #[error("there is no search to resume: start one first")]
     NotStarted,
+    /// A query with a veto was resumed without one.
+    #[error("the query had a veto: lend it to `resume` too, with `Host::veto`")]
+    MissingVeto,
 }
 
 /// How a [`CostFunction`](crate::CostFunction) broke its contract.

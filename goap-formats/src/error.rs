@@ -7,7 +7,7 @@ const QUOTED_BYTES: usize = 200;
 
 /// Why a file could not be loaded. It displays as one line; [`annotated`](Self::annotated) also
 /// quotes the file.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, thiserror::Error)]
 pub struct LoadError {
     file: String,
     message: String,
@@ -94,6 +94,13 @@ impl LoadError {
             }
         };
         if coloured { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+}
+
+/// The message, since this is what a `main` that returns the error prints.
+impl fmt::Debug for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

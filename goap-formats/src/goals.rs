@@ -12,6 +12,7 @@ use crate::{
 /// A condition, written like a file's `goal`. Its names are checked when it is compiled.
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "file::Condition")]
+#[doc(hidden)]
 pub struct WrittenCondition(pub Condition);
 
 impl TryFrom<file::Condition> for WrittenCondition {
@@ -25,6 +26,7 @@ impl TryFrom<file::Condition> for WrittenCondition {
 /// A list of goals, written like a file's `goals`.
 #[derive(Debug, Default, Deserialize)]
 #[serde(transparent)]
+#[doc(hidden)]
 pub struct WrittenGoals(Vec<file::Goal>);
 
 /// What is wrong with a list of goals.

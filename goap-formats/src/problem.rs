@@ -1,7 +1,8 @@
 use std::path::Path;
 
-use goap_agent::{Playbook, PlaybookBuilder};
+use goap_agent::{Agent, AgentError, Memory, Playbook, PlaybookBuilder};
 use goap_core::{ActionId, Condition, Domain, DomainBuilder, Goal, ModelError, State};
+use goap_enrich::{Learner, SettingsError};
 
 use crate::{
     LoadError,
@@ -96,6 +97,23 @@ impl Problem {
         self.conduct.builder(&self.domain, self.goal.condition(), &self.sections.agent)
     }
 
+    /// An agent of that playbook, in the state [`start`](Self::start). Clone it for a crowd.
+    ///
+    /// # Errors
+    /// The caller has changed the problem, and made a mistake.
+    pub fn agent(&self) -> Result<Agent, AgentError> {
+        let mut agent = Agent::new(&self.playbook().build()?);
+        agent.restart(&self.start).map(|()| agent)
+    }
+
+    /// An empty memory, with the settings of `[learning]`.
+    ///
+    /// # Errors
+    /// The caller has changed those, and made a mistake.
+    pub fn memory(&self) -> Result<Memory, SettingsError> {
+        Learner::new(self.sections.learning.clone()).map(Memory::from)
+    }
+
     /// To plan as an agent does, [disable](goap_core::Query::disabled) each of these lists in
     /// turn, for as long as there is no plan. The first holds every finer action. There is always
     /// one, which may be empty.
@@ -107,6 +125,7 @@ impl Problem {
 /// A problem that is read but not yet compiled. Every reader gives one, and
 /// [`build`](Self::build) does the rest.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Draft {
     domain: DomainBuilder,
     goal: Condition,

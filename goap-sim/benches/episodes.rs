@@ -18,7 +18,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     for episodes in [1_000, 10_000, 100_000] {
         let (runs, each_run) = (Some(RUNS), Some(episodes / RUNS));
         let scenario = Scenario { runs, episodes: each_run, ..problem.sections.simulation.clone() };
-        let simulation = Simulation::new(|| problem.playbook(), Learner::default(), &scenario, 1)?;
+        let simulation =
+            Simulation::new(&problem.playbook().build()?, Learner::default(), &scenario, 1)?;
 
         // The heap is that of this thread, which plays one run at a time as the others do.
         let (began, mut results) = (Instant::now(), None);

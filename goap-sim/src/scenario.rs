@@ -93,6 +93,13 @@ pub struct Odds {
     pub until: Option<u32>,
 }
 
+impl Odds {
+    /// A rate that applies always.
+    pub fn new(action: impl Into<String>, rate: f64) -> Self {
+        Self { action: action.into(), rate, when: BTreeMap::new(), after: 0, until: None }
+    }
+}
+
 /// A test of one feature.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "FeatureTest"))]

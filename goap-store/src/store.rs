@@ -61,6 +61,7 @@ impl Store {
     ///
     /// # Errors
     /// As `open`, or `change` fails.
+    #[doc(hidden)]
     pub fn open_and<T>(
         path: impl AsRef<Path>,
         change: impl FnOnce(&mut Self) -> Result<T>,

@@ -1,4 +1,4 @@
-use std::{collections::BTreeSet, sync::Arc};
+use std::{collections::BTreeSet, fmt, sync::Arc};
 
 use crate::PlanNode;
 
@@ -14,6 +14,17 @@ pub struct Constraints {
     pub(crate) max_steps: usize,
     pub(crate) approvals: Vec<Rule<bool>>,
     pub(crate) validators: Vec<Rule<Result<(), String>>>,
+}
+
+impl fmt::Debug for Constraints {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Constraints")
+            .field("roles", &self.roles)
+            .field("tools", &self.tools)
+            .field("max_depth", &self.max_depth)
+            .field("max_steps", &self.max_steps)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Default for Constraints {

@@ -1,4 +1,4 @@
-use std::{collections::BTreeMap, sync::Arc, time::SystemTime};
+use std::{collections::BTreeMap, fmt, sync::Arc, time::SystemTime};
 
 use futures_util::future::BoxFuture;
 use goap_agent::Remember;
@@ -25,6 +25,15 @@ pub struct Runner {
     pub(crate) max_revisions: u32,
     pub(crate) max_retries: u32,
     pub(crate) revision_cost: f64,
+}
+
+impl fmt::Debug for Runner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Runner")
+            .field("workers", &self.workers)
+            .field("constraints", &self.constraints)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Runner {

@@ -32,6 +32,15 @@ pub struct Worker {
     pub(crate) run: Handler,
 }
 
+impl fmt::Debug for Worker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Worker")
+            .field("role", &self.role)
+            .field("actions", &self.actions)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Worker {
     /// A worker for this role. Its futures are polled by whatever polls the run, so blocking work
     /// belongs on the runtime's blocking pool.
@@ -107,6 +116,12 @@ pub struct Job {
     pub(crate) board: Arc<Board>,
     pub(crate) inputs: usize,
     pub(crate) worker: Handler,
+}
+
+impl fmt::Debug for Job {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Job").field("step", &self.step).finish_non_exhaustive()
+    }
 }
 
 impl Job {

@@ -77,7 +77,8 @@ impl Agent {
     ///
     /// # Errors
     /// The agent has no such aim, or the priority is not finite.
-    pub fn set_priority(&mut self, aim: &str, priority: f64) -> Result<(), AgentError> {
+    pub fn set_priority(&mut self, aim: &str, priority: impl Into<f64>) -> Result<(), AgentError> {
+        let priority = priority.into();
         check_priority(priority)?;
         let pursuit = self.mind.pursuits.iter_mut().find(|pursuit| pursuit.aim.spec.name == aim);
         let pursuit = pursuit.ok_or_else(|| AgentError::UnknownAim(aim.into()))?;

@@ -12,11 +12,11 @@ pub(crate) use scheduled::Urgency;
 use crate::{
     AgentError, Order, Playbook, Reason, Remember, Report, Workspace,
     aim::Pursuit,
-    belief::{Belief, copy_fact},
+    belief::Belief,
     episode::{Approval, Doubt, Episode},
     error::ensure_cost,
     features::Features,
-    mind::{Attention, Mind},
+    mind::{Attention, Mind, never},
     turn::{Setting, Signal, Turn},
 };
 
@@ -117,14 +117,13 @@ impl Agent {
         self.next_tick().is_some_and(|time| time <= now.into())
     }
 
-    /// When it next wants a tick if it is told nothing, as when an action times out. `None` for
-    /// never. A host that sleeps can wake then.
+    /// When it next wants a tick if it is told nothing, as when an action times out: the
+    /// earliest time there is for at once, and `None` for never. A host that sleeps can wake then.
     #[inline]
     pub fn next_tick(&self) -> Option<Time> {
         match self.mind.attention {
             Attention::Now | Attention::Queued => Some(Time::from_micros(i64::MIN)),
-            Attention::At(time) => Some(time),
-            Attention::Never => None,
+            Attention::Later { at, .. } => (at < never()).then_some(at),
         }
     }
 
@@ -154,11 +153,10 @@ impl Agent {
             return Err(PlanError::OtherDomain.into());
         }
         if world != self.state() {
-            for fact in self.playbook.domain().facts() {
-                if copy_fact(fact, world, &mut self.mind.belief.state)? {
-                    self.mind.notice(fact);
-                }
-            }
+            self.mind.notice_change(|goal, belief| {
+                belief.differences(world).any(|fact| goal.depends_on(fact))
+            });
+            self.mind.belief.state.clone_from(world);
         }
         self.mind.belief.mark_all();
         Ok(())

@@ -40,7 +40,7 @@ impl Agent {
     pub(crate) fn pass_frame(&mut self) {
         let step = || self.mind.episode.as_ref()?.under_way.as_ref();
         // Both tests spare a look at the episode, which is seldom in the cache.
-        let is_quiet = matches!(self.mind.attention, Attention::At(_) | Attention::Never);
+        let is_quiet = matches!(self.mind.attention, Attention::Later { .. });
         if self.mind.belief.may_be_fresh()
             && (is_quiet || step().is_none_or(|step| step.report.is_none()))
         {

@@ -35,6 +35,13 @@ pub struct Memory {
     pub lessons: Lessons,
 }
 
+impl Memory {
+    /// An empty memory with the default settings. For others, convert from a [`Learner`].
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
 impl From<Learner> for Memory {
     fn from(learner: Learner) -> Self {
         Self { learner, lessons: Lessons::default() }

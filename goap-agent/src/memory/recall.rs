@@ -25,6 +25,7 @@ pub struct Recollection {
 
 impl Recollection {
     /// Whether an episode with these scores is worth learning plans from.
+    #[doc(hidden)]
     pub fn is_worth_keeping(pei: f64, ti: f64) -> bool {
         pei >= MIN_PEI && ti >= MIN_TI
     }

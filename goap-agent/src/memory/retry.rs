@@ -140,6 +140,7 @@ pub struct RetryOdds {
 
 impl RetryOdds {
     /// With no stated value, retries are worth this many times the first plan's cost.
+    #[doc(hidden)]
     pub const PATIENCE: f64 = 3.0;
 
     /// What is assumed before any retry has been seen.
@@ -217,6 +218,7 @@ impl RetryOdds {
 
     /// The odds after a run of failures has begun, and is not retried.
     #[must_use]
+    #[doc(hidden)]
     pub fn passed_up(self) -> Self {
         Self { ignored: self.ignored.saturating_add(1), ..self.recurred() }
     }

@@ -6,8 +6,8 @@ const SLICE: u64 = 500;
 
 /// How much thinking one frame may do: watching, searching, enriching, recording and all.
 ///
-/// No turn begins once it is spent, so a frame passes it by at most one turn. Watching uses up
-/// half of it at most, so any budget above zero allows a first turn.
+/// No turn begins once it is spent, so a frame passes it by one turn at most, unless watching takes
+/// over half of it: turns always get a half, so that a crowd too large for its budget still thinks.
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Budget<'a>(Limit<'a>);

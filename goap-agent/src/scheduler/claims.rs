@@ -56,10 +56,16 @@ impl<K: Copy + Eq + Hash> Claims<K> {
         self.resources.get(name).into_iter().flat_map(|resource| resource.holders.values().copied())
     }
 
+    /// What the agent holds, and what it is in line for.
+    #[inline]
+    pub fn stake(&self, key: K) -> [&[Name]; 2] {
+        [&self.held, &self.awaited].map(|stakes| names_of(stakes, &key))
+    }
+
     /// Whether holders, and those ahead in the line, leave no room for this agent.
     pub fn is_taken(&self, name: &Name, key: K) -> bool {
         self.resources.get(name).is_some_and(|resource| {
-            let own = self.held.get(&key).is_some_and(|stake| stake.resources.contains(name));
+            let own = names_of(&self.held, &key).contains(name);
             let room = resource.capacity.saturating_sub(resource.holders.len() - usize::from(own));
             resource.line.len() >= room
                 && resource.line.values().take(room).all(|&(waiter, _)| waiter != key)
@@ -88,7 +94,7 @@ impl<K: Copy + Eq + Hash> Claims<K> {
         for name in old.resources {
             self.resource(&name).line.remove(&old.ticket);
             // Room that it has just taken for itself is no news to the rest of the line.
-            if !self.held.get(&key).is_some_and(|stake| stake.resources.contains(&name)) {
+            if !names_of(&self.held, &key).contains(&name) {
                 self.freed.push(name);
             }
         }
@@ -123,6 +129,11 @@ impl<K: Copy + Eq + Hash> Claims<K> {
     }
 }
 
+#[inline]
+fn names_of<'a, K: Eq + Hash>(stakes: &'a Stakes<K>, key: &K) -> &'a [Name] {
+    stakes.get(key).map_or(&[], |stake| &stake.resources)
+}
+
 /// Replaces an agent's stake, unless it is the same. Gives the old one and the new ticket.
 fn restake<K: Eq + Hash>(
     stakes: &mut Stakes<K>,
@@ -130,7 +141,7 @@ fn restake<K: Eq + Hash>(
     key: K,
     names: &[Name],
 ) -> Option<(Stake, u64)> {
-    if stakes.get(&key).map_or(&[][..], |stake| &stake.resources) == names {
+    if names_of(stakes, &key) == names {
         return None;
     }
     *tickets += 1;

@@ -43,14 +43,23 @@ impl<'a, K: Copy + Eq + Hash> Frame<'a, K> {
     }
 
     /// Queues the agent if it has something to decide, and frees what it no longer holds. Call it
-    /// before the first turn, for every agent. A large crowd can skip those that were told nothing
-    /// since they were last watched, unless their [`next_tick`](Agent::next_tick) has come since.
+    /// before the first turn, for every agent. A large crowd can skip those that have had no turn
+    /// and were told nothing since they were last watched, until their
+    /// [`next_tick`](Agent::next_tick) comes.
     #[inline]
     pub fn watch(&mut self, key: K, agent: &mut Agent) {
         agent.pass_frame();
-        if agent.wants_tick(self.now) {
+        if agent.wants_tick(self.now) || !self.knows_stake(key, agent) {
             self.enqueue(key, agent);
         }
+    }
+
+    /// It does not if the agent is a copy, has changed its key, or comes from another scheduler.
+    #[inline]
+    fn knows_stake(&self, key: K, agent: &Agent) -> bool {
+        let has_stake = matches!(agent.mind.attention, Attention::Later { has_stake: true, .. });
+        let own = if has_stake { [agent.held(), agent.awaited()] } else { [&[][..]; 2] };
+        self.scheduler.claims.stake(key) == own
     }
 
     fn enqueue(&mut self, key: K, agent: &mut Agent) {
@@ -67,7 +76,7 @@ impl<'a, K: Copy + Eq + Hash> Frame<'a, K> {
     /// The next turn, unless the budget is spent or nobody is waiting. An agent whose search is
     /// long can have several turns in a frame.
     pub fn next_slot(&mut self) -> Option<Slot<'_, K>> {
-        let Scheduler { queue, claims, workspace, frames } = &mut *self.scheduler;
+        let Scheduler { queue, claims, workspace, frames, .. } = &mut *self.scheduler;
         claims.call_waiters(|key, urgency| queue.join(key, urgency, *frames));
         let reading = self.budget.read(workspace.effort());
         // Half is kept for turns, or a crowd too large to watch in time would never think.
@@ -125,7 +134,7 @@ impl<K: Copy + Eq + Hash> Slot<'_, K> {
         host: Host<'_>,
     ) -> Result<Order<'b>, AgentError> {
         let Self { scheduler, now, key, mut place } = self;
-        let Scheduler { queue, claims, workspace, frames } = scheduler;
+        let Scheduler { queue, claims, workspace, frames, .. } = scheduler;
         let is_patient = *frames - *place.searching_since.get_or_insert(*frames) < PATIENCE;
         let is_taken = |resource: &Name| claims.is_taken(resource, key);
         let sharing = Some(Sharing { is_taken: &is_taken, is_patient });
@@ -137,6 +146,9 @@ impl<K: Copy + Eq + Hash> Slot<'_, K> {
             Ok(Signal::Thinking) => queue.rejoin(key, place, is_patient),
             Ok(Signal::Wait) => claims.wait(key, agent.awaited(), place.urgency),
             _ => claims.wait(key, &[], place.urgency),
+        }
+        if let Attention::Later { has_stake, .. } = &mut agent.mind.attention {
+            *has_stake = claims.stake(key).iter().any(|names| !names.is_empty());
         }
         agent.order(signal?)
     }

@@ -51,12 +51,15 @@ pub struct Scheduler<K = usize> {
     workspace: Workspace,
     /// How many frames have begun.
     frames: u64,
+    /// The length of the slice that was last [run](Self::run).
+    places: usize,
 }
 
 impl<K: Copy + Eq + Hash> Scheduler<K> {
     /// A scheduler with nobody waiting.
     pub fn new() -> Self {
-        Self { queue: Queue::new(), claims: Claims::new(), workspace: Workspace::new(), frames: 0 }
+        let (queue, claims, workspace) = (Queue::new(), Claims::new(), Workspace::new());
+        Self { queue, claims, workspace, frames: 0, places: 0 }
     }
 
     /// Begins a frame. Have it [`watch`](Frame::watch) the agents, and then give out turns.
@@ -98,8 +101,8 @@ impl<K: Copy + Eq + Hash> Scheduler<K> {
 
 impl Scheduler {
     /// One frame for agents that share a memory, and are known by their places in the slice.
-    /// `obey` is given the place, the order and the events of each turn. An agent that leaves its
-    /// place must be [removed](Self::remove).
+    /// `obey` is given the place, the order and the events of each turn. Between frames, agents may
+    /// come, go and change places.
     ///
     /// # Errors
     /// The first error of any [tick](Agent::tick). The other agents still have their turns.
@@ -111,6 +114,8 @@ impl Scheduler {
         memory: &mut impl Remember,
         mut obey: impl FnMut(usize, Order<'_>, &[Event]),
     ) -> Result<(), AgentError> {
+        let vacated = agents.len()..std::mem::replace(&mut self.places, agents.len());
+        vacated.for_each(|place| self.remove(place));
         let (mut frame, mut result) = (self.frame(now, budget), Ok(()));
         agents.iter_mut().enumerate().for_each(|(key, agent)| frame.watch(key, agent));
         while let Some(slot) = frame.next_slot() {

@@ -1,6 +1,6 @@
 //! Which aim to pursue.
 
-use std::sync::Arc;
+use std::{cmp::Reverse, sync::Arc};
 
 use goap_cbr::Name;
 use goap_core::ActionId;
@@ -35,12 +35,15 @@ impl Turn<'_> {
         episode: &Episode,
         emergencies_only: bool,
     ) -> Result<Option<ActionId>, Halt> {
-        let own = self.mind.pursuit(&episode.aim).map_or(0.0, |pursuit| pursuit.priority);
+        let own = self.mind.pursuit(&episode.aim);
+        let is_routine = own.is_none_or(|pursuit| !pursuit.aim.spec.emergency);
+        let own = own.map_or(0.0, |pursuit| pursuit.priority);
         let margin = 1.0 + self.book.settings.switch_margin;
         let outranks = |pursuit: &Pursuit| {
             let spec = &pursuit.aim.spec;
             pursuit.standing == Standing::Open
-                && pursuit.priority > own * margin
+                && (pursuit.priority > own * margin
+                    || spec.emergency && is_routine && pursuit.priority >= own)
                 && (spec.emergency || !emergencies_only)
                 && spec.name != episode.aim
         };
@@ -52,14 +55,15 @@ impl Turn<'_> {
         Ok(None)
     }
 
-    /// Among equals, the one declared first.
+    /// Among equals an emergency, and then the one declared first.
     fn most_pressing(&self, eligible: impl Fn(&Pursuit) -> bool) -> Option<usize> {
         let wanted = |p: &Pursuit| {
             p.priority > 0.0 && eligible(p) && !p.aim.goal.is_met(&self.mind.belief.state)
         };
         let candidates =
             self.mind.pursuits.iter().enumerate().filter(|(_, pursuit)| wanted(pursuit));
-        candidates.min_by(|a, b| b.1.priority.total_cmp(&a.1.priority)).map(|(index, _)| index)
+        let rank = |p: &Pursuit| Reverse((p.priority.to_bits(), p.aim.spec.emergency));
+        candidates.min_by_key(|(_, pursuit)| rank(pursuit)).map(|(index, _)| index)
     }
 
     /// A first plan for the aim. With none worth following, the aim is set aside.

@@ -1,6 +1,6 @@
 //! The action under way: its time limits, and how it ended.
 
-use goap_cbr::Outcome;
+use goap_cbr::{Outcome, Time};
 use goap_core::ActionId;
 
 use super::{Halt, Signal, Turn};
@@ -19,6 +19,10 @@ impl Turn<'_> {
         aim: &CompiledAim,
     ) -> Result<Option<Signal>, Halt> {
         let Some(step) = &mut episode.under_way else { return Ok(None) };
+        // The clock may have been set back since.
+        step.deadline = step.deadline.map(|due| {
+            self.deadline(step.leg.action, step.phase).map_or(due, |latest| due.min(latest))
+        });
         let (action, overdue) =
             (step.leg.action, step.deadline.is_some_and(|deadline| self.now >= deadline));
         let report = match (step.report, step.phase) {
@@ -37,9 +41,10 @@ impl Turn<'_> {
             match (effects, self.book.play(action).settling_time) {
                 (Effects::AsPredicted, _) => {}
                 (Effects::OtherAnswer, _) => reason = Reason::UnexpectedAnswer,
-                (Effects::Missing, Some(time)) if !(was_settling && overdue) => {
+                (Effects::Missing, Some(_)) if !(was_settling && overdue) => {
                     if !was_settling {
-                        (step.phase, step.deadline) = (Phase::Settling, Some(self.after(time)));
+                        step.phase = Phase::Settling;
+                        step.deadline = self.deadline(action, step.phase);
                     }
                     if episode.ending.is_none() && self.rival(episode, true)?.is_some() {
                         episode.ending = Some((Ending::Abandoned, Reason::Preempted));
@@ -68,11 +73,21 @@ impl Turn<'_> {
         Ok(None)
     }
 
+    /// When a phase of an action that began now would have to be over.
+    pub(super) fn deadline(&self, action: ActionId, phase: Phase) -> Option<Time> {
+        let allowed = match phase {
+            Phase::Running => self.book.play(action).timeout,
+            Phase::Stopping { .. } => Some(self.book.settings.stop_timeout),
+            Phase::Settling => self.book.play(action).settling_time,
+        };
+        allowed.map(|span| self.after(span))
+    }
+
     pub(super) fn stop(&mut self, episode: &mut Episode, reason: Reason) -> Signal {
         let Some(step) = &mut episode.under_way else { return Signal::Wait };
         step.phase = Phase::Stopping { timed_out: reason == Reason::TimedOut };
-        step.deadline = Some(self.after(self.book.settings.stop_timeout));
         let action = step.leg.action;
+        step.deadline = self.deadline(action, step.phase);
         self.tell(episode, (Decision::Stop, reason), Some(action), Figures::default());
         Signal::Stop(action)
     }

@@ -61,7 +61,7 @@ impl Turn<'_> {
 
         let mut summary = episode.meter.summary(episode.aim, ending, reason);
         if let Some(ti) =
-            self.book.judge.as_ref().map(|judge| judge(&summary)).filter(|ti| !ti.is_nan())
+            self.book.judge.as_ref().map(|judge| judge.0(&summary)).filter(|ti| !ti.is_nan())
         {
             summary.ti = ti.clamp(1.0, 5.0);
         }

@@ -26,7 +26,7 @@ use crate::{
     AgentError, Decision, Event, Figures, Reason, Remember, Summary, Workspace,
     aim::{CompiledAim, Pursuit, Standing},
     episode::{Episode, Route},
-    mind::{Attention, Mind},
+    mind::{Attention, Mind, never},
     playbook::Pages,
     workspace::{Desk, Effort},
 };
@@ -171,11 +171,17 @@ impl<'a> Turn<'a> {
 
     /// An aim that was given up starts with a clean slate once it is met, or its time has come.
     fn reopen_aims(&mut self) {
-        for pursuit in &mut self.mind.pursuits {
-            let is_over =
-                |time| time <= self.now || pursuit.aim.goal.is_met(&self.mind.belief.state);
-            if pursuit.reopens().is_some_and(is_over) {
+        for index in 0..self.mind.pursuits.len() {
+            let Some(until) = self.mind.pursuits[index].reopens() else { continue };
+            // The clock may have been set back since.
+            let until = until.min(self.after_cooldown());
+            let pursuit = &mut self.mind.pursuits[index];
+            if until <= self.now || pursuit.aim.goal.is_met(&self.mind.belief.state) {
                 pursuit.standing = Standing::Open;
+            } else if let Standing::Deferred { until: time, .. }
+            | Standing::Resting { until: time, .. } = &mut pursuit.standing
+            {
+                *time = until;
             }
         }
     }
@@ -190,7 +196,8 @@ impl<'a> Turn<'a> {
             let step = self.mind.episode.as_ref().and_then(|episode| episode.under_way.as_ref());
             let alarms = self.mind.pursuits.iter().filter_map(Pursuit::reopens);
             let first = alarms.chain(step.and_then(|step| step.deadline)).min();
-            self.mind.attention = first.map_or(Attention::Never, Attention::At);
+            self.mind.attention =
+                Attention::Later { at: first.unwrap_or_else(never), has_stake: false };
         }
     }
 
@@ -244,5 +251,5 @@ impl<'a> Turn<'a> {
 #[inline(never)]
 fn trace(event: &Event) {
     let Event { goal, decision, action, pei, .. } = event;
-    tracing::debug!(%goal, ?decision, action = action.as_deref(), pei, "{event}");
+    tracing::debug!(%goal, ?decision, action = action.as_deref(), pei, "{}", event.why());
 }

@@ -1,7 +1,7 @@
 //! Checks of plans, and searches that can span ticks.
 
 use goap_core::{
-    ActionId, Answer, Condition, Goal, Limits, Plan, PlanError, Planner, State, Verdict,
+    ActionId, Answer, Condition, CostFault, Goal, Limits, Plan, PlanError, Planner, State, Verdict,
 };
 
 use super::{Chore, Halt, Turn};
@@ -26,9 +26,17 @@ pub struct Suspended {
 }
 
 impl Suspended {
+    /// The costs have changed. It starts again only once, or costs that never rest would starve it.
+    pub fn reprice(&mut self) {
+        self.outdated = true;
+        if !self.is_repeat {
+            self.progress = Progress::Void;
+        }
+    }
+
     /// Ends it as a limit would, unless it has its answer.
     pub fn give_up(&mut self, why: &str) {
-        if matches!(self.progress, Progress::Running(_)) {
+        if !matches!(self.progress, Progress::Done(_)) {
             let obstacle = Obstacle { reason: Reason::SearchLimit, text: Some(why.into()) };
             (self.progress, self.outdated) = (Progress::Done(Err(obstacle)), false);
         }
@@ -39,6 +47,8 @@ impl Suspended {
 enum Progress {
     Running(Box<Planner>),
     Done(Found),
+    /// It is to start again.
+    Void,
 }
 
 /// The state that a search or a check starts from.
@@ -122,11 +132,17 @@ impl Turn<'_> {
             // Its memory is warm, and the workspace's went with it.
             std::mem::swap(&mut **planner, self.planner);
             let found = self.advance(explain);
-            let progress = &mut self.mind.suspended[index].progress;
-            match (found?, &mut *progress) {
-                (Some(found), _) => *progress = Progress::Done(found),
-                (None, Progress::Running(planner)) => std::mem::swap(&mut **planner, self.planner),
-                (None, Progress::Done(_)) => {}
+            let Suspended { progress, outdated, .. } = &mut self.mind.suspended[index];
+            match (found, &mut *progress) {
+                (Ok(Some(found)), _) => *progress = Progress::Done(found),
+                (Ok(None), Progress::Running(planner)) => {
+                    std::mem::swap(&mut **planner, self.planner);
+                }
+                (Ok(None), _) => {}
+                (Err(PlanError::Cost { fault: CostFault::Unsteady, .. }), _) if *outdated => {
+                    *progress = Progress::Void;
+                }
+                (Err(error), _) => return Err(error.into()),
             }
         }
         let search = &self.mind.suspended[index];
@@ -142,7 +158,7 @@ impl Turn<'_> {
                 self.used_outdated |= search.outdated;
                 return Ok(Err(obstacle.clone()));
             }
-            Progress::Done(Err(_)) => {}
+            Progress::Done(Err(_)) | Progress::Void => {}
         }
         edit(&mut self.mind.suspended, |all| drop(all.remove(index)));
         self.search_afresh(goal, origin, explain, true)
@@ -178,7 +194,7 @@ impl Turn<'_> {
     }
 
     /// Spends what is left of the allowance on the planner's search.
-    fn advance(&mut self, explain: bool) -> Result<Option<Found>, Halt> {
+    fn advance(&mut self, explain: bool) -> Result<Option<Found>, PlanError> {
         let before = (self.planner.expanded(), self.planner.effort());
         let obstacle = |reason, why: &dyn ToString| Obstacle {
             reason,

@@ -190,7 +190,7 @@ impl Turn<'_> {
             _ => episode.approval = None,
         }
         let Some(leg) = episode.route.0.pop() else { return Signal::Wait };
-        let deadline = self.book.play(id).timeout.map(|timeout| self.after(timeout));
+        let deadline = self.deadline(id, Phase::Running);
         let success_rate = estimate.success_rate;
         episode.under_way =
             Some(UnderWay { leg, phase: Phase::Running, deadline, report: None, success_rate });

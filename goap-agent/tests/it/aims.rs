@@ -108,3 +108,15 @@ fn a_new_goal_replaces_the_old() {
     assert_eq!([rig.tick(), rig.report(false), rig.tick()], ["stop bridge", "Abandoned", "Idle"]);
     assert!(rig.agent.is_satisfied());
 }
+
+#[test]
+fn an_emergency_wins_at_an_equal_priority_but_not_at_a_lower_one() {
+    let alarmed = |priority| {
+        let mut rig = Rig::new(threatened(survive().priority(priority).emergency()));
+        assert_eq!(rig.tick(), "pack");
+        let while_busy = rig.sense("safe", false).tick();
+        [while_busy, rig.restart().sense("safe", false).tick()]
+    };
+    assert_eq!(alarmed(1.0), ["stop pack", "flee"]);
+    assert_eq!(alarmed(0.9), ["Wait", "pack"]);
+}

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use goap_agent::{Agent, Aim, Budget, Handling, PlaybookBuilder};
+use goap_agent::{Agent, Aim, Budget, Handling, PlaybookBuilder, Scheduler};
+use goap_cbr::Span;
 use goap_core::{ActionRef, fact};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
@@ -57,8 +58,8 @@ fn a_stop_that_is_never_confirmed_frees_the_claim_in_the_end() {
 fn those_who_are_removed_or_give_up_make_way() {
     let mut crowd = smiths(smithy());
     crowd.agents[1].cancel();
-    crowd.scheduler.remove(0);
-    assert_eq!(crowd.ample_frame(), "2 forge");
+    crowd.agents.remove(0);
+    assert_eq!(crowd.ample_frame(), "1 forge");
 }
 
 #[test]
@@ -117,4 +118,51 @@ fn overlapping_claims_never_pass_capacity_or_deadlock() {
         }
         assert!(crowd.agents.iter().all(Agent::is_satisfied), "seed {seed}");
     }
+}
+
+#[test]
+fn the_line_goes_on_however_the_agents_are_moved() {
+    type Move = fn(&mut Crowd);
+    let moves: [(&str, Move); 6] = [
+        ("remove", |crowd| drop(crowd.agents.remove(0))),
+        ("swap", |crowd| crowd.agents.swap(0, 1)),
+        ("reverse", |crowd| crowd.agents.reverse()),
+        ("clone", |crowd| crowd.agents.push(crowd.agents[2].clone())),
+        ("forget", |crowd| (0..3).for_each(|key| crowd.scheduler.remove(key))),
+        ("new scheduler", |crowd| crowd.scheduler = Scheduler::new()),
+    ];
+    for (name, change) in moves {
+        let mut crowd = smiths(smithy());
+        change(&mut crowd);
+        for _ in 0..10 {
+            crowd.ample_frame();
+            let forging =
+                (0..crowd.agents.len()).filter(|&key| crowd.agents[key].action().is_some());
+            assert!(
+                forging.clone().count() <= 1 && forging.eq(crowd.scheduler.holders("anvil")),
+                "{name}"
+            );
+            crowd.report_all(|_| true);
+        }
+        assert!(crowd.agents.iter().all(Agent::is_satisfied), "{name}");
+    }
+}
+
+#[test]
+fn a_claim_is_freed_when_its_place_is_gone_or_taken_by_an_idle_agent() {
+    let mut crowd = smiths(smithy());
+    crowd.agents[0].report(true).unwrap();
+    assert_eq!(crowd.ample_frame(), "1 forge");
+    crowd.agents[1] = crowd.agents[0].clone();
+    assert_eq!(crowd.ample_frame(), "2 forge");
+    crowd.agents.pop();
+    crowd.ample_frame();
+    assert_eq!(crowd.scheduler.holders("anvil").count(), 0);
+}
+
+#[test]
+fn a_later_handling_adds_to_an_earlier_one() {
+    let mut crowd = smiths(smithy().handle("forge", Handling::new().timeout(Span::ticks(2))));
+    assert_eq!(crowd.ample_frame(), "0 stop forge");
+    assert!(crowd.scheduler.holders("anvil").eq([0]));
 }

@@ -52,3 +52,27 @@ fn a_plan_found_for_an_older_world_is_not_followed() {
     assert!((0..100).any(|_| tick_with(&mut rig, 5) == "dig"));
     assert_eq!(rig.agent.plan().count(), 102);
 }
+
+#[test]
+fn costs_that_never_rest_do_not_starve_a_search() {
+    let domain = flags(&[]).fact("gold", 0).action(Action::new("work").adds("gold", 1));
+    let mut rig = Rig::new(playbook(domain, Aim::new("save", fact("gold").at_least(300))));
+    let work = rig.id("work");
+    let mut orders = (1..20).map(|cost| {
+        rig.agent.set_costs(&[(work, cost.into())]).unwrap();
+        rig.agent.rethink();
+        tick_with(&mut rig, 100)
+    });
+    assert_eq!(orders.next().unwrap(), "Thinking");
+    assert!(orders.any(|order| order == "work"));
+}
+
+#[test]
+fn a_search_starts_again_on_a_change_of_costs() {
+    let earn = |name, cost| Action::new(name).cost(cost).adds("gold", 1);
+    let domain = flags(&[]).fact("gold", 0).actions([earn("work", 1), earn("beg", 2)]);
+    let mut rig = Rig::new(playbook(domain, Aim::new("save", fact("gold").at_least(300))));
+    assert_eq!(tick_with(&mut rig, 100), "Thinking");
+    rig.agent.set_costs(&[(rig.id("work"), 3.0)]).unwrap();
+    assert_eq!(tick_with(&mut rig, u64::MAX), "beg");
+}

@@ -49,5 +49,19 @@ fn each_event_is_traced() {
     tracing::callsite::rebuild_interest_cache();
     MESSAGES.set(Some(Vec::new()));
     rig.restart().play(failing("bridge", 1));
-    assert_eq!(MESSAGES.take(), Some(rig.events.iter().map(ToString::to_string).collect()));
+    assert_eq!(
+        MESSAGES.take(),
+        Some(rig.events.iter().map(|event| event.why().to_string()).collect())
+    );
+}
+
+#[test]
+fn events_and_summaries_say_what_happened() {
+    let mut rig = Rig::new(trader());
+    rig.play(failing("bridge", 1));
+    let told: Vec<_> = rig.events.iter().map(ToString::to_string).collect();
+    assert!(told[0].starts_with("trade: plan [pack → bridge → sell], as this is the cheapest"));
+    assert_eq!(told[4], "trade: observe bridge (failure), as the host reported it");
+    let summary = "trade: done, as the goal holds: attempts 4, failures 1, cost 7";
+    assert_eq!(rig.summary().to_string(), summary);
 }

@@ -131,3 +131,44 @@ fn a_queued_brain_has_its_turn_even_under_a_new_scheduler() {
     game.0.insert_resource(Crowd::default()).insert_resource(FrameBudget::Effort(100));
     assert_eq!(game.frame(), "bridge");
 }
+
+#[test]
+fn a_loaded_action_that_reports_before_its_first_turn_loses_its_component() {
+    let (mut game, [first, _]) = queue();
+    let agent = Agent::resume(&bridge(), &game.brain(first).save()).unwrap();
+    let mut game = Game::new();
+    game.0.insert_resource(FrameBudget::Effort(0));
+    let loaded = game.0.world_mut().spawn((Brain(agent), OnBridge(7))).id();
+    game.frame();
+    game.brain(loaded).report(true).unwrap();
+    game.frame();
+    assert!(!game.is_on_bridge(loaded));
+}
+
+#[test]
+fn a_new_scheduler_takes_over_claims_and_lines() {
+    let (mut game, [first, second]) = queue();
+    game.0.insert_resource(Crowd::default());
+    assert_eq!((game.frame(), game.holders()), (String::new(), vec![first]));
+    game.brain(first).report(true).unwrap();
+    assert_eq!((game.frame(), game.holders()), ("Done, bridge".into(), vec![second]));
+}
+
+#[test]
+fn what_happens_under_a_disabling_component_of_the_games_own_is_not_missed() {
+    #[derive(Component)]
+    struct Pooled;
+
+    let mut game = Game::new();
+    game.0.world_mut().register_disabling_component::<Pooled>();
+    let walker = game.0.world_mut().spawn((Brain::new(&bridge()), Pooled)).id();
+    let leave_the_pool = |game: &mut Game| {
+        assert_eq!([game.frame(), game.frame()], ["", ""]);
+        game.entity(walker).remove::<Pooled>();
+        game.frame()
+    };
+    assert_eq!(leave_the_pool(&mut game), "bridge");
+    game.entity(walker).insert(Pooled);
+    game.brain(walker).report(true).unwrap();
+    assert_eq!(leave_the_pool(&mut game), "Done");
+}

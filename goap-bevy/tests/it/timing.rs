@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use bevy_app::FixedUpdate;
 use bevy_time::{TimePlugin, TimeUpdateStrategy, Virtual};
-use goap_bevy::{Clock, FrameBudget, GoapPlugin};
-use goap_kit::prelude::Time;
+use goap_bevy::{Clock, CostData, FrameBudget, GoapPlugin};
+use goap_kit::prelude::*;
 
 use crate::game::{Game, bridge, crossing};
 
@@ -51,4 +51,21 @@ fn brains_think_in_the_chosen_schedule_and_within_the_budget() {
         started.push(travellers.iter().filter(|&&it| game.brain(it).action().is_some()).count());
     }
     assert_eq!(started, [3, 6, 9, 9]);
+}
+
+#[test]
+fn cost_data_that_changes_in_every_frame_does_not_starve_a_search() {
+    let toll = CostFunction::with_data(|_, toll: &f64| *toll).at_least(1.0);
+    let work = Action::new("work").cost_function(toll).adds("gold", 1);
+    let domain = Domain::builder().fact("gold", 0).action(work).build().unwrap();
+    let playbook = Playbook::builder(&domain).aim(Aim::new("save", fact("gold").at_least(3000)));
+    let mut game = Game::new();
+    game.0.insert_resource(FrameBudget::Effort(1000));
+    let saver = game.spawn(&playbook.build().unwrap());
+    let mut frames = (1..20).map(|toll| {
+        game.entity(saver).insert(CostData::new(f64::from(toll)));
+        game.frame()
+    });
+    assert_eq!(frames.next().unwrap(), "");
+    assert!(frames.any(|said| said == "work"));
 }

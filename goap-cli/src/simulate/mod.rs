@@ -3,7 +3,6 @@
 mod details;
 mod overview;
 
-use goap_enrich::Learner;
 use goap_sim::{Results, Scenario, Simulation};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -60,8 +59,8 @@ fn simulate(args: &Args) -> Result<Results, Error> {
     let written = problem.sections.simulation.clone();
     let (runs, episodes) = (args.runs.or(written.runs), args.episodes.or(written.episodes));
     let scenario = Scenario { runs, episodes, ..written };
-    let learner = Learner::new(problem.sections.learning.clone())?;
-    let simulation = Simulation::new(|| problem.playbook(), learner, &scenario, args.seed)?;
+    let (playbook, learner) = (problem.playbook().build()?, problem.memory()?.learner);
+    let simulation = Simulation::new(&playbook, learner, &scenario, args.seed)?;
 
     // It draws only on a terminal.
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} episodes, {eta}");

@@ -43,7 +43,9 @@ impl Unmet {
             wanted_value: test.operand.fact().map(value),
         };
         match &unmet.wanted {
-            Operand::Value(wanted @ Value::Symbol(name)) if domain.0.symbols_are_statements => {
+            Operand::Value(wanted @ Value::Symbol(name))
+                if domain.0.names.symbols_are_statements =>
+            {
                 Self {
                     fact: name.to_string(),
                     comparison: Comparison::Equal,

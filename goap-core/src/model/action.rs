@@ -11,7 +11,7 @@ use super::{Condition, CostFunction, Operand, Value};
 /// One step costs
 ///
 /// ```text
-/// (cost function or else static cost, plus extras) × (1 − benefit) × multiplier
+/// (cost function or else static cost, plus extras) × (1 − benefit) × cost scale × multiplier
 ///     + (multiplier − 1) × failure cost + penalties for unmet preferences
 /// ```
 #[derive(Clone, Debug)]

@@ -64,11 +64,12 @@ impl DomainBuilder {
     pub fn template(
         self,
         schema: &str,
-        targets: impl IntoIterator<Item = impl AsRef<str>>,
+        targets: impl IntoIterator<Item = impl ToString>,
         mut describe: impl FnMut(Action, &str) -> Action,
     ) -> Self {
         self.actions(targets.into_iter().map(|target| {
-            describe(Action::new(schema).arguments([target.as_ref()]), target.as_ref())
+            let target = target.to_string();
+            describe(Action::new(schema).arguments([&target]), &target)
         }))
     }
 
@@ -80,6 +81,7 @@ impl DomainBuilder {
 
     /// Says that each symbol is a statement, true while its fact has that value. Explanations then
     /// name the statement and not the fact. This suits a domain compiled from atoms, as PDDL is.
+    #[doc(hidden)]
     pub fn symbols_are_statements(mut self) -> Self {
         self.symbols_are_statements = true;
         self
@@ -96,7 +98,8 @@ impl DomainBuilder {
                 return Err(ModelError::new(Place::Call, None, flaw));
             }
         }
-        let mut names = Names::default();
+        let mut names =
+            Names { symbols_are_statements: self.symbols_are_statements, ..Names::default() };
         let mut initial = Vec::with_capacity(self.facts.len());
         for (name, kind, value) in self.facts {
             let error = |flaw| ModelError::new(Place::Fact(name.clone()), Some(&name), flaw);
@@ -123,14 +126,7 @@ impl DomainBuilder {
             invariant
                 .extend(names.formula(condition).map_err(|slip| slip.at(Place::Invariant(index)))?);
         }
-        Ok(Domain(Arc::new(Contents {
-            names,
-            initial,
-            action_names,
-            rules,
-            invariant,
-            symbols_are_statements: self.symbols_are_statements,
-        })))
+        Ok(Domain(Arc::new(Contents { names, initial, action_names, rules, invariant })))
     }
 }
 

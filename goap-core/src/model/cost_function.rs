@@ -82,6 +82,12 @@ pub struct CostContext<'a> {
     pub(crate) fault: OnceCell<CostFault>,
 }
 
+impl fmt::Debug for CostContext<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("CostContext").field("action", &self.action).finish_non_exhaustive()
+    }
+}
+
 impl<'a> CostContext<'a> {
     /// The action being priced, with its arguments.
     pub fn action(&self) -> ActionRef<'a> {

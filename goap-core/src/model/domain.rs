@@ -10,22 +10,28 @@ use super::{
 };
 
 /// A fact of one [`Domain`]. Using it in place of the name saves a look-up.
+///
+/// It is a position, so in a rebuilt domain it may be another fact: look it up again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FactId(pub(crate) u32);
 
 impl FactId {
     /// The fact's position in the order of declaration.
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
 }
 
-/// An action of one [`Domain`]. Only names carry over to another domain.
+/// An action of one [`Domain`].
+///
+/// It is a position, so in a rebuilt domain it may be another action: look it up again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ActionId(pub(crate) u32);
 
 impl ActionId {
     /// The action's position in the order of declaration.
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -65,7 +71,6 @@ pub(crate) struct Contents {
     pub action_names: IndexSet<String, FixedState>,
     pub rules: Vec<Rule>,
     pub invariant: Formula,
-    pub symbols_are_statements: bool,
 }
 
 impl Domain {
@@ -92,12 +97,12 @@ impl Domain {
         self.0.names.fact(name).map_err(|flaw| ModelError::new(Place::Call, Some(name), flaw))
     }
 
-    /// The fact's name; empty for an id that this domain did not give.
+    /// The fact's name; empty for an id past the last.
     pub fn fact_name(&self, fact: FactId) -> &str {
         self.0.names.facts.get_index(fact.index()).map_or("", |(name, _)| name)
     }
 
-    /// The fact's kind; `None` for an id that this domain did not give.
+    /// The fact's kind; `None` for an id past the last.
     pub fn fact_kind(&self, fact: FactId) -> Option<Kind> {
         self.0.names.facts.get_index(fact.index()).map(|(_, &kind)| kind)
     }
@@ -125,7 +130,8 @@ impl Domain {
         Ok(ActionRef::new(self, ActionId(index as u32)))
     }
 
-    /// The action with this id; `None` for an id that this domain did not give.
+    /// The action with this id; `None` for an id past the last.
+    #[inline]
     pub fn get(&self, action: ActionId) -> Option<ActionRef<'_>> {
         (action.index() < self.0.rules.len()).then(|| ActionRef::new(self, action))
     }
@@ -137,6 +143,7 @@ impl Domain {
 }
 
 impl PartialEq for Domain {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
@@ -155,15 +162,24 @@ impl fmt::Debug for Domain {
 pub(crate) struct Names {
     pub facts: IndexMap<String, Kind, FixedState>,
     pub symbols: IndexSet<String, FixedState>,
+    pub symbols_are_statements: bool,
 }
 
 impl Names {
     pub fn fact(&self, name: &str) -> Result<FactId, Flaw> {
-        let index = self.facts.get_index_of(name).ok_or_else(|| Flaw::UndeclaredFact {
-            name: name.into(),
-            likely: likely_meant(name, self.facts.keys().map(String::as_str)).map(Into::into),
-        })?;
-        Ok(FactId(index as u32))
+        self.facts
+            .get_index_of(name)
+            .map(|index| FactId(index as u32))
+            .ok_or_else(|| self.no_fact(name))
+    }
+
+    #[cold]
+    fn no_fact(&self, name: &str) -> Flaw {
+        if self.symbols_are_statements && self.symbols.contains(name) {
+            return Flaw::Statement(name.into());
+        }
+        let likely = likely_meant(name, self.facts.keys().map(String::as_str)).map(Into::into);
+        Flaw::UndeclaredFact { name: name.into(), likely }
     }
 
     /// A symbol that the domain never mentions, which a sensor or a goal still may, gets a

@@ -3,7 +3,7 @@ use std::fmt;
 use super::{Comparison, Kind};
 
 /// A mistake in a domain, a goal or a state: where it is, and what is wrong.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, PartialEq, thiserror::Error)]
 #[error("{}{}", self.0.place, self.0.flaw)]
 pub struct ModelError(Box<Details>);
 
@@ -32,6 +32,13 @@ impl ModelError {
     /// What is wrong.
     pub fn flaw(&self) -> &Flaw {
         &self.0.flaw
+    }
+}
+
+/// The message, since this is what a `main` that returns the error prints.
+impl fmt::Debug for ModelError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 
@@ -116,6 +123,11 @@ pub enum Flaw {
         /// A declared name that is close to it.
         likely: Option<String>,
     },
+    /// A statement, such as a PDDL atom, is not a fact of its own.
+    #[error(
+        "`{0}` was compiled into a fact with other atoms: give it to `Compiled::sense` or `tell`"
+    )]
+    Statement(String),
     /// No action has this name.
     #[error("no action is named `{name}`{}", Hint(likely))]
     UndeclaredAction {
@@ -124,7 +136,7 @@ pub enum Flaw {
         /// A declared name that is close to it.
         likely: Option<String>,
     },
-    /// An id was used with a domain that did not give it.
+    /// An id is past the domain's last fact or action.
     #[error("the id belongs to another domain")]
     OtherDomain,
     /// Two facts or two actions share a name.
@@ -144,6 +156,16 @@ pub enum Flaw {
         given: String,
         /// The other kind.
         given_kind: Kind,
+    },
+    /// A fact is read as another kind.
+    #[error("`{fact}` is a {kind}, not a {read_as}")]
+    ReadAsOtherKind {
+        /// The fact.
+        fact: String,
+        /// Its kind.
+        kind: Kind,
+        /// The kind that was asked for.
+        read_as: Kind,
     },
     /// Arithmetic on a flag or a symbol.
     #[error("`{0}` is a {1}, and only numbers allow arithmetic")]
@@ -187,6 +209,7 @@ impl fmt::Display for Hint<'_> {
 }
 
 /// The candidate that `word` is most likely a misspelling of, for error messages.
+#[doc(hidden)]
 pub fn likely_meant<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,

@@ -41,11 +41,13 @@ impl<'a> ActionRef<'a> {
     }
 
     /// Whether it changes the fact, and only by adding or subtracting.
+    #[doc(hidden)]
     pub fn adds_to(self, fact: FactId) -> bool {
         self.changes_to(fact).next().is_some() && self.changes_to(fact).all(Change::is_arithmetic)
     }
 
     /// Whether it sets the fact in every state, so that the old value is lost.
+    #[doc(hidden)]
     pub fn always_sets(self, fact: FactId) -> bool {
         self.changes_to(fact).any(|change| change.verb == Verb::Set && change.when.is_trivial())
     }

@@ -3,7 +3,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use super::{
-    Domain, FactId, FactKey, Flaw, ModelError, Place, Value, number,
+    Domain, FactId, FactKey, Flaw, Kind, ModelError, Place, Value, number,
     rules::{Facts, UNKNOWN},
 };
 
@@ -37,6 +37,45 @@ impl State {
     #[inline]
     pub fn get(&self, fact: impl FactKey) -> Result<Value<'_>, ModelError> {
         fact.find(&self.domain).map(|fact| self.decode(fact, self.raw(fact)))
+    }
+
+    /// The flag's value.
+    ///
+    /// # Errors
+    /// The domain has no such flag, or its value is unknown.
+    #[inline]
+    pub fn flag(&self, fact: impl FactKey) -> Result<bool, ModelError> {
+        self.known(fact, Kind::Flag).map(|raw| raw != 0)
+    }
+
+    /// The number's value.
+    ///
+    /// # Errors
+    /// The domain has no such number, or its value is unknown.
+    #[inline]
+    pub fn number(&self, fact: impl FactKey) -> Result<f64, ModelError> {
+        self.known(fact, Kind::Number).map(number::to_float)
+    }
+
+    /// The symbol's value.
+    ///
+    /// # Errors
+    /// The domain has no such symbol, or its value is unknown.
+    #[inline]
+    pub fn symbol(&self, fact: impl FactKey) -> Result<&str, ModelError> {
+        self.known(fact, Kind::Symbol).map(|raw| self.symbol_name(raw))
+    }
+
+    #[inline]
+    fn known(&self, fact: impl FactKey, read_as: Kind) -> Result<i64, ModelError> {
+        let id = fact.find(&self.domain)?;
+        let (fact, kind) = (self.domain.fact_name(id), self.domain.kind(id));
+        let flaw = match self.raw(id) {
+            _ if kind != read_as => Flaw::ReadAsOtherKind { fact: fact.into(), kind, read_as },
+            UNKNOWN => Flaw::UnknownValue(fact.into()),
+            raw => return Ok(raw),
+        };
+        Err(ModelError::new(Place::Call, Some(fact), flaw))
     }
 
     /// Gives the fact a value, and says whether that changed it. As sensors give more digits than
@@ -182,6 +221,15 @@ impl Eq for State {}
 impl fmt::Debug for State {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_map().entries(self.iter()).finish()
+    }
+}
+
+/// As in `at=camp wood=2`.
+impl fmt::Display for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.iter().enumerate().try_for_each(|(index, (name, value))| {
+            write!(f, "{}{name}={value}", if index == 0 { "" } else { " " })
+        })
     }
 }
 

@@ -40,6 +40,7 @@ pub enum Value<'a> {
 
 impl Value<'_> {
     /// The value's kind; an unknown value has none.
+    #[inline]
     pub fn kind(&self) -> Option<Kind> {
         match self {
             Self::Flag(_) => Some(Kind::Flag),

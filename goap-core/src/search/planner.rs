@@ -29,6 +29,7 @@ pub struct Planner {
     progress: Progress,
     answer: Option<Answer>,
     verifier: Verifier,
+    needs_veto: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,7 +58,7 @@ impl Planner {
     }
 
     /// Begins a search to be run in slices, dropping any other. It copies what it needs of the
-    /// query, apart from the host.
+    /// query, apart from the host, which each [`resume`](Self::resume) lends.
     ///
     /// # Errors
     /// The query mixes domains.
@@ -75,7 +76,7 @@ impl Planner {
             self.work.spare = Some(plan);
         }
         self.work.start(&query, is_same_goal);
-        self.progress = Progress::Searching;
+        (self.progress, self.needs_veto) = (Progress::Searching, query.host.veto.is_some());
         Ok(())
     }
 
@@ -83,11 +84,15 @@ impl Planner {
     /// search is sliced, it ends with the same answer.
     ///
     /// # Errors
-    /// No search was started, or as for [`plan`](Self::plan). An error ends the search.
+    /// No search was started, the query had a veto and `host` has none, or as for
+    /// [`plan`](Self::plan). An error ends the search.
     pub fn resume(&mut self, effort: u64, host: Host<'_>) -> Result<Option<&Answer>, PlanError> {
         match (self.progress, &self.subject) {
             (Progress::Searching, Some((goal, start))) => {
                 self.progress = Progress::Idle;
+                if self.needs_veto && host.veto.is_none() {
+                    return Err(PlanError::MissingVeto);
+                }
                 self.answer = self.work.advance(&goal.0, start, effort, host)?;
                 self.progress =
                     if self.answer.is_some() { Progress::Answered } else { Progress::Searching };

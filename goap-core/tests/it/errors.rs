@@ -82,3 +82,18 @@ fn a_faulty_call_changes_nothing() {
     }
     assert_eq!((state, learned), (domain.initial_state(), Multipliers::new(&domain)));
 }
+
+#[test]
+fn a_state_is_read_only_as_what_it_is() {
+    let domain =
+        goap_core::Domain::builder().fact("lit", true).fact("wood", 1.5).fact("at", "camp");
+    let state = domain.build().unwrap().initial_state();
+    assert_eq!(
+        (state.flag("lit"), state.number("wood"), state.symbol("at")),
+        (Ok(true), Ok(1.5), Ok("camp"))
+    );
+    assert_eq!(state.to_string(), "lit=true wood=1.5 at=camp");
+    assert_eq!(format!("{:?}", state.number("at").unwrap_err()), "`at` is a symbol, not a number");
+    let error = state.with("wood", Value::Unknown).unwrap().number("wood").unwrap_err();
+    assert_eq!(error.to_string(), "`wood` needs a known value here");
+}

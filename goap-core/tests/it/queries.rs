@@ -93,3 +93,12 @@ fn a_planner_forgets_the_prices_of_its_last_query() {
         assert_eq!(costs, [2.0, 3.0, 2.0, 2.0].map(Some));
     }
 }
+
+#[test]
+fn a_sliced_search_does_not_forget_its_veto() {
+    let domain = house().build().unwrap();
+    let (goal, state) = (domain.goal(fact("inside")).unwrap(), domain.initial_state());
+    let mut planner = Planner::new();
+    planner.start(goal.query(&state).host(Host::new().veto(&|_| true))).unwrap();
+    assert_eq!(planner.resume(100, Host::new()), Err(PlanError::MissingVeto));
+}

@@ -155,6 +155,9 @@ pub struct Action {
     pub uninterruptible: Option<Scalar>,
     /// If true, each attempt waits for approval, whatever its risk.
     pub needs_approval: Option<Scalar>,
+    /// Scarce resources that it holds while it runs, among the agents of one scheduler.
+    #[serde(default)]
+    pub claims: Vec<String>,
     /// Actions or templates that reach its effects another way, held back until it fails.
     #[serde(default)]
     pub finer: Vec<String>,

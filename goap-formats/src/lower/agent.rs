@@ -50,6 +50,8 @@ pub fn handling(
     {
         handling = handling.needs_approval();
     }
+    let claims = each(&written.claims, |name| scope.text(name)).under("claims")?;
+    let handling = claims.into_iter().fold(handling, Handling::claims);
     let finer = each(&written.finer, |name| scope.text(name)).under("finer")?;
     let is_plain = finer.is_empty() && handling == Handling::new();
     Ok((!is_plain).then_some(Handled { action, entry, handling, finer }))

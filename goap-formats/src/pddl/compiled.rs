@@ -2,7 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
-use goap_agent::{Agent, AgentError, PlaybookBuilder, Report};
+use goap_agent::{Agent, AgentError, Report};
 use goap_cbr::Outcome;
 use goap_core::{ModelError, PlanError, State, Value};
 
@@ -89,8 +89,8 @@ impl Compiled {
     /// As [`sense`](Self::sense), for an agent's belief. Give the [`report`](Agent::report) of a
     /// step here too, with whatever was sensed after that step.
     ///
-    /// If the task is compiled again, the agent adopts a playbook made by `playbook`, for which
-    /// [`Problem::playbook`] will do.
+    /// If the task is compiled again, the agent adopts a [rebuilt](goap_agent::Playbook::rebuild)
+    /// playbook, in which the task's goal is the new compilation's.
     ///
     /// # Errors
     /// See [`SenseError`].
@@ -99,7 +99,6 @@ impl Compiled {
         agent: &mut Agent,
         report: Option<Report>,
         readings: impl IntoIterator<Item = (&'n str, impl Into<Value<'v>>)>,
-        playbook: impl FnOnce(&Problem) -> PlaybookBuilder,
     ) -> Result<bool, SenseError> {
         let readings = self.read(readings)?;
         let before = self.before_step.clone().filter(|_| agent.action().is_some());
@@ -126,8 +125,8 @@ impl Compiled {
         report.map_or(Ok(()), |report| agent.report(report))?;
         let is_new = state.domain() != agent.state().domain();
         if is_new {
-            let settings = agent.playbook().settings().clone();
-            agent.adopt(&playbook(next.problem()).settings(settings).build()?)?;
+            let [old, new] = [self.problem(), next.problem()].map(|it| it.goal.condition());
+            agent.adopt(&agent.playbook().rebuild(state.domain()).reword(old, new).build()?)?;
         }
         agent.sense_all(&state)?;
         *self = Self { before_step: before.filter(|_| reported.is_none()), ..next };

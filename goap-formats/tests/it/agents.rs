@@ -1,3 +1,4 @@
+use goap_agent::{Budget, Scheduler};
 use goap_formats::Problem;
 
 use crate::{as_json, refuses};
@@ -59,4 +60,25 @@ fn mistakes_about_agents_have_their_place() {
     ] {
         refuses(&DEPOT.replacen(right, wrong, 1), words);
     }
+}
+
+#[test]
+fn a_file_gives_agents_with_its_claims_its_start_and_its_learning() {
+    let mut problem = Problem::from_toml(
+        "
+        state = { at = 'shed', full = false }
+        goal = { full = true }
+        learning = { cap = 4 }
+        actions = [
+            { name = 'go', effects = { at = 'yard' } },
+            { name = 'fill', for = { tap = ['red'] }, pre = { at = 'yard' }, effects = { full = true }, claims = ['{tap} tap'] },
+        ]",
+    )
+    .unwrap();
+    problem.start.set("at", "yard").unwrap();
+    let (mut agents, mut memory) = (vec![problem.agent().unwrap(); 2], problem.memory().unwrap());
+    let (mut scheduler, budget) = (Scheduler::new(), Budget::effort(10_000));
+    scheduler.run(std::time::UNIX_EPOCH, budget, &mut agents, &mut memory, |_, _, _| ()).unwrap();
+    assert!(scheduler.holders("red tap").eq([0]));
+    assert_eq!(memory.learner.settings().cap, 4.0);
 }

@@ -1,13 +1,14 @@
 //! Tunes the baselines, plays every run, and sums up.
 
 use std::{
+    fmt,
     num::NonZero,
     panic::resume_unwind,
     sync::atomic::{AtomicUsize, Ordering},
     thread,
 };
 
-use goap_agent::{Playbook, PlaybookBuilder};
+use goap_agent::Playbook;
 use goap_enrich::Learner;
 
 use super::{
@@ -31,6 +32,16 @@ pub struct Simulation {
     entrants: Vec<Entrant>,
 }
 
+impl fmt::Debug for Simulation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Simulation")
+            .field("runs", &self.stage.runs)
+            .field("episodes", &self.stage.episodes)
+            .field("seed", &self.stage.seed)
+            .finish_non_exhaustive()
+    }
+}
+
 /// A contender under one of the settings that it may play with.
 struct Entrant {
     contender: Contender,
@@ -40,22 +51,22 @@ struct Entrant {
 
 impl Simulation {
     /// Each episode starts in the domain's initial state, and is for the aim named `goal`, or else
-    /// the first. `playbook` is called once for each variant of the agent, and each run starts
-    /// with a copy of `learner`.
+    /// the first that is unmet there. Each run starts with a copy of `learner`. Cost functions are
+    /// lent no data.
     ///
     /// # Errors
-    /// The playbook or the scenario holds a mistake, or the aim has no plan.
+    /// The scenario holds a mistake, or the aim has no plan.
     pub fn new(
-        playbook: impl Fn() -> PlaybookBuilder,
+        playbook: &Playbook,
         learner: Learner,
         scenario: &Scenario,
         seed: u64,
     ) -> Result<Self, SimulationError> {
-        let stage = Stage::new(playbook().build()?, learner, scenario, seed)?;
+        let stage = Stage::new(playbook.clone(), learner, scenario, seed)?;
         let mut entrants = Vec::new();
         for contender in Contender::ALL {
             for (tuning, settings) in lineup::candidates(contender, stage.playbook.settings()) {
-                let playbook = playbook().settings(settings).build()?;
+                let playbook = playbook.rebuild(playbook.domain()).settings(settings).build()?;
                 entrants.push(Entrant { contender, tuning, playbook });
             }
         }

@@ -37,9 +37,11 @@ impl Stage {
     ) -> Result<Self, SimulationError> {
         let domain = playbook.domain();
         scenario.check(domain)?;
-        let main = playbook.goals().min_by_key(|(name, _)| *name != "goal");
+        let start = domain.initial_state();
+        let main =
+            playbook.goals().min_by_key(|(name, goal)| (*name != "goal", goal.is_met(&start)));
         let (aim, goal) = main.ok_or(SimulationError::NoAim)?;
-        let (aim, goal, start) = (aim.to_owned(), goal.clone(), domain.initial_state());
+        let (aim, goal) = (aim.to_owned(), goal.clone());
 
         let (mut planner, query) = (Planner::new(), goal.query(&start).limits(limits(&playbook)));
         let mut answer = planner.plan(query.disabled(playbook.held_back()))?.clone();
@@ -51,10 +53,13 @@ impl Stage {
             Answer::Limit(limit) => return Err(SimulationError::Limit(limit.to_string())),
             _ => answer.plan().into_iter().flat_map(Plan::steps).map(|step| step.action).collect(),
         };
-        let affordable = EFFORT / planner.effort().max(1);
-        let runs = scenario.runs.unwrap_or((affordable / 20).clamp(3, 10) as u32);
+        // About one step in ten fails, and each failure means a search and a look at every action.
+        let failures = plan.len() as u64 / 10;
+        let each_plan = planner.effort().max(domain.actions().len() as u64).max(1);
+        let affordable = EFFORT / each_plan.saturating_mul(failures.max(1));
+        let runs = scenario.runs.unwrap_or((affordable / 20).clamp(2, 10) as u32);
         let episodes =
-            scenario.episodes.unwrap_or((affordable / u64::from(runs)).clamp(10, 200) as u32);
+            scenario.episodes.unwrap_or((affordable / u64::from(runs)).clamp(4, 200) as u32);
 
         let mut two_attempts = Multipliers::new(domain);
         domain.actions().try_for_each(|action| two_attempts.set(action.id(), 2.0))?;

@@ -23,7 +23,12 @@ const RIVER: &str = "
 
 fn prepare(text: &str, seed: u64) -> Result<Simulation, SimulationError> {
     let problem = Problem::from_toml(text).unwrap();
-    Simulation::new(|| problem.playbook(), Learner::default(), &problem.sections.simulation, seed)
+    Simulation::new(
+        &problem.playbook().build()?,
+        Learner::default(),
+        &problem.sections.simulation,
+        seed,
+    )
 }
 
 fn simulate(text: &str, seed: u64) -> Results {

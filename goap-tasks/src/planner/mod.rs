@@ -37,7 +37,7 @@ pub enum NoTree {
 }
 
 /// All that a planner is told.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Request<'a> {
     /// The task in words.

@@ -82,7 +82,9 @@ impl AgentReply {
         let telling = most_telling(&events, status, agent);
         let (decision, cause, reason) = match (conclusion, telling, status) {
             (Conclusion::GivenUp(cause, reason), ..) => (Some(Decision::Concede), cause, reason),
-            (_, Some(event), _) => (Some(event.decision), Some(event.reason), event.to_string()),
+            (_, Some(event), _) => {
+                (Some(event.decision), Some(event.reason), event.why().to_string())
+            }
             (.., Status::Done) => {
                 (Some(Decision::Done), Some(Reason::GoalMet), Reason::GoalMet.to_string())
             }

@@ -79,7 +79,7 @@ impl AgentRequest {
                 return Err(Error::Usage("with PDDL, the goal is the problem file's".into()));
             }
             Some(compiled) => {
-                compiled.tell(agent, report, readings, Problem::playbook)?;
+                compiled.tell(agent, report, readings)?;
             }
             None => {
                 report.map_or(Ok(()), |report| agent.report(report))?;

@@ -1,6 +1,7 @@
 //! The facts and actions that a task becomes.
 
-use goap_formats::pddl::Compiled;
+use goap_agent::{Agent, Aim, Handling, Memory, Playbook, Workspace};
+use goap_formats::{Problem, pddl::Compiled};
 
 use super::compile;
 
@@ -93,4 +94,33 @@ fn like_states_share_a_compilation() {
     let domains: Vec<_> = states.iter().map(|(_, state)| state.domain()).collect();
     assert!(domains[0] == domains[1] && domains[1] != domains[2]);
     assert!(*domains[2] == compiled.problem().domain);
+}
+
+const CORRIDOR: &str = "(:predicates (at ?r) (door ?a ?b))
+    (:action go :parameters (?a ?b) :precondition (and (at ?a) (door ?a ?b))
+        :effect (and (not (at ?a)) (at ?b)))";
+const TO_C: &str = "(:objects a b c) (:init (at a) (door a b) (door b c)) (:goal (at c))";
+
+#[test]
+fn an_agent_keeps_its_aims_and_handling_when_the_task_is_compiled_again() {
+    let mut compiled = compile(CORRIDOR, TO_C);
+    let Problem { domain, goal, .. } = compiled.problem();
+    let playbook = Playbook::builder(domain).aim(Aim::new("arrive", goal.condition().clone()));
+    let mut agent =
+        Agent::new(&playbook.handle("go", Handling::new().needs_approval()).build().unwrap());
+    assert!(compiled.tell(&mut agent, None, [("(door a c)", true)]).unwrap());
+    agent.tick(std::time::UNIX_EPOCH, &mut Memory::new(), &mut Workspace::new()).unwrap();
+    assert_eq!((agent.aim(), agent.escalated().unwrap().name()), (Some("arrive"), "(go a c)"));
+}
+
+#[test]
+fn an_atom_that_shares_a_fact_is_not_taken_for_a_misspelling() {
+    let folder = tempfile::tempdir().unwrap();
+    let paths = ["domain", "problem"].map(|name| folder.path().join(name));
+    for (path, text) in paths.iter().zip(super::files(CORRIDOR, TO_C)) {
+        std::fs::write(path, text).unwrap();
+    }
+    let problem = Problem::load_pddl(&paths[0], &paths[1]).unwrap();
+    let error = problem.start.get("(at b)").unwrap_err().to_string();
+    assert!(error.starts_with("`(at b)` was compiled into a fact with other atoms"), "{error}");
 }
