@@ -3,53 +3,15 @@
 use std::collections::BTreeSet;
 
 use goap_cbr::{Case, Name, Time};
-use goap_core::{ActionId, Plan};
+use goap_core::ActionId;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Ending, FailureClass, Reason, Recollection, Report, RetryOdds, features::Features, meter::Meter,
+    Ending, FailureClass, Reason, Recollection, Report, RetryOdds,
+    features::Features,
+    meter::Meter,
+    route::{Leg, Route},
 };
-
-/// One step of a plan, as it was priced.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Leg {
-    pub action: ActionId,
-    pub declared: f64,
-    pub expected: f64,
-    pub multiplier: f64,
-}
-
-/// Steps to the goal, the last one first.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Route(pub Vec<Leg>);
-
-impl Route {
-    pub fn of(plan: &Plan) -> Self {
-        let legs = plan.steps().rev().map(|step| Leg {
-            action: step.action.id(),
-            declared: step.cost.declared(),
-            expected: step.cost.total,
-            multiplier: step.cost.multiplier,
-        });
-        Self(legs.collect())
-    }
-
-    pub fn actions(&self) -> impl DoubleEndedIterator<Item = ActionId> + Clone {
-        self.0.iter().rev().map(|leg| leg.action)
-    }
-
-    pub fn next(&self) -> Option<ActionId> {
-        self.0.last().map(|leg| leg.action)
-    }
-
-    pub fn declared(&self) -> f64 {
-        self.0.iter().fold(0.0, |sum, leg| sum + leg.declared)
-    }
-
-    pub fn expected(&self) -> f64 {
-        self.0.iter().fold(0.0, |sum, leg| sum + leg.expected)
-    }
-}
 
 /// An action that has failed in this episode, and not worked since.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -161,7 +123,7 @@ impl Episode {
     /// Keeps the actions for which `visit` says so. The one under way must be among them.
     pub fn retain_actions(&mut self, mut visit: impl FnMut(&mut ActionId) -> bool) {
         self.under_way.take_if(|step| !visit(&mut step.leg.action));
-        self.route.0.retain_mut(|leg| visit(&mut leg.action));
+        self.route.retain_actions(&mut visit);
         self.troubles.retain_mut(|trouble| visit(&mut trouble.action));
         self.refused.retain_mut(&mut visit);
         self.opened =

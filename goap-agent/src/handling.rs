@@ -1,8 +1,11 @@
 //! How an agent treats each action.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+};
 
-use goap_cbr::{Name, Span};
+use goap_cbr::{Context, Name, Span};
 use goap_core::{ActionId, Domain};
 
 use crate::AgentError;
@@ -78,6 +81,8 @@ pub(crate) struct Play {
     pub claims: Vec<Name>,
     /// 0 unless it is a finer action of another.
     pub depth: u32,
+    /// The features of an attempt, once they have been needed.
+    pub arguments: OnceLock<Context>,
 }
 
 impl Play {

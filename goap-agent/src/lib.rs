@@ -52,6 +52,7 @@ mod order;
 mod outside;
 mod partial_order;
 mod playbook;
+mod route;
 mod scheduler;
 mod settings;
 mod situation;

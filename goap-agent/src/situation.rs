@@ -35,6 +35,19 @@ impl Pages {
         }
         describe_facts(None, into);
     }
+
+    /// Replaces the features with those of an attempt at the action.
+    #[inline]
+    pub fn describe_attempt(&self, action: ActionRef<'_>, features: &mut Context) {
+        features.clear();
+        if !action.arguments().is_empty() {
+            let known = self.play(action.id()).arguments.get_or_init(|| {
+                describe_arguments(action, features);
+                features.clone()
+            });
+            features.clone_from(known);
+        }
+    }
 }
 
 /// An action's arguments, as features of an attempt.

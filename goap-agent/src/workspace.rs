@@ -6,6 +6,8 @@ use crate::Event;
 
 const MAX_DESKS: usize = 8;
 const MAX_SUBGOALS: usize = 256;
+/// A compiled goal can be as large as its domain, so large domains keep fewer.
+const MAX_SUBGOAL_ACTIONS: usize = 100_000;
 
 /// Scratch memory for thinking. Any number of agents can take turns with one; what it was used
 /// for before never changes a decision.
@@ -115,7 +117,8 @@ impl Desk {
         if let Some(goal) = self.subgoals.iter().find(|goal| *goal.condition() == condition) {
             return Ok(goal.clone());
         }
-        if self.subgoals.len() == MAX_SUBGOALS {
+        let actions = self.multipliers.domain().actions().len().max(1);
+        if self.subgoals.len() >= (MAX_SUBGOAL_ACTIONS / actions).clamp(1, MAX_SUBGOALS) {
             self.subgoals.remove(0);
         }
         let goal = self.multipliers.domain().goal(condition)?;

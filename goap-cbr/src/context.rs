@@ -155,7 +155,9 @@ impl Clone for Context {
     /// Reuses the memory.
     fn clone_from(&mut self, source: &Self) {
         self.fingerprint = source.fingerprint;
-        self.names.clone_from(&source.names);
+        if self.names.as_ref().map(Arc::as_ptr) != source.names.as_ref().map(Arc::as_ptr) {
+            self.names.clone_from(&source.names);
+        }
         self.values.clone_from(&source.values);
     }
 }

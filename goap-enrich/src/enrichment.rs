@@ -4,7 +4,7 @@ use std::time::Duration;
 use goap_cbr::{Context, Related, Time};
 use goap_core::{ActionId, ActionRef, Domain, Multipliers};
 
-use crate::adaptive::Bookmark;
+use crate::adaptive::{Bookmark, Kin};
 use crate::{Learner, Query};
 
 /// The learned costs of one domain's actions. Reuse it: refreshing it allocates nothing, and
@@ -131,17 +131,25 @@ impl Learner {
             // In a thousandth of a half-life, weights move by less than a thousandth.
             until = until.min(at + Duration::from_micros((half_life.seconds() * 1e3) as u64));
         }
+        let mut kin = Kin::new(&self.adaptive);
         for (action, bookmark) in domain.actions().zip(bookmarks) {
             let record = self.adaptive.record_of(action.name(), bookmark);
+            let reads_features = match record {
+                Some(record) => {
+                    describe.is_some()
+                        && (self.cases.can_tally()
+                            || self.adaptive.reads_features(action.name(), record))
+                }
+                None => kin.turn_to(action.name()),
+            };
             features.clear();
-            if let Some(describe) = &mut describe
-                && (self.cases.can_tally() || self.adaptive.reads_features(action.name(), record))
-            {
+            if let Some(describe) = describe.as_mut().filter(|_| reads_features) {
                 describe(action, features);
                 described.push((action.id(), features.fingerprint()));
             }
             let query = Query::of(action, context, at).with_features(features);
-            let (multiplier, _) = self.price(&self.forecast(query, record, related), query.risky);
+            let mut price = || self.price(&self.forecast(query, record, related), query.risky).0;
+            let multiplier = if record.is_some() { price() } else { kin.multiplier(query, price) };
             until = record
                 .and_then(|record| record.steady_until(at))
                 .map_or(until, |own| own.min(until));

@@ -12,7 +12,8 @@ use super::{
 use crate::{
     Decision, Figures, PlanMemory, Reason, Recollection,
     aim::{CompiledAim, Pursuit, Standing},
-    episode::{Episode, Route},
+    episode::Episode,
+    route::Route,
 };
 
 impl Turn<'_> {
@@ -133,8 +134,8 @@ impl Turn<'_> {
         let aim = Arc::clone(&pursuit.aim);
         let mut episode = Box::new(Episode { aim: aim.spec.name.clone(), ..Episode::default() });
         let oracle = self.mind.terms.as_mut().and_then(|terms| terms.oracle.take());
-        episode.meter.baseline = oracle.unwrap_or((route.0.len(), route.declared()));
-        episode.meter.attempts.reserve(route.0.len());
+        episode.meter.baseline = oracle.unwrap_or((route.legs().len(), route.declared()));
+        episode.meter.attempts.reserve(route.legs().len());
         episode.first_cost = route.declared();
         let figures = Figures {
             plan_cost: Some(route.expected()),

@@ -6,12 +6,7 @@
 use goap_core::{ActionId, Condition, Goal, State, Value, fact};
 
 use super::{Chore, Halt, Turn, search::Origin};
-use crate::{
-    Reason,
-    aim::CompiledAim,
-    belief::copy_fact,
-    episode::{Episode, Route},
-};
+use crate::{Reason, aim::CompiledAim, belief::copy_fact, episode::Episode, route::Route};
 
 const GOOD_ENOUGH: f64 = 1.02;
 /// Compiling a sub-goal cannot be paused, and with more actions would hold up a shared frame.
@@ -28,7 +23,7 @@ impl Turn<'_> {
         failed: ActionId,
         to_beat: f64,
     ) -> Result<Repair, Halt> {
-        let before_failure = episode.route.0.iter().map(|leg| match episode.trouble(leg.action) {
+        let before_failure = episode.route.legs().map(|leg| match episode.trouble(leg.action) {
             Some(_) => leg.expected / leg.multiplier,
             None => leg.expected,
         });

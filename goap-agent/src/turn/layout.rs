@@ -3,7 +3,7 @@
 use goap_core::ActionId;
 
 use super::{Chore, Halt, Turn};
-use crate::{episode::Episode, mind::Mind, situation::describe_arguments};
+use crate::{episode::Episode, mind::Mind};
 
 impl Turn<'_> {
     pub(super) fn describe(&mut self) {
@@ -25,7 +25,7 @@ impl Turn<'_> {
                 &mut desk.enrichment,
                 &desk.situation,
                 self.now,
-                describe_arguments,
+                |action, features| self.book.describe_attempt(action, features),
             );
         }
         desk.multipliers.clone_from(desk.enrichment.multipliers());

@@ -25,9 +25,10 @@ pub use search::Suspended;
 use crate::{
     AgentError, Decision, Event, Figures, Reason, Remember, Summary, Workspace,
     aim::{CompiledAim, Pursuit, Standing},
-    episode::{Episode, Route},
+    episode::Episode,
     mind::{Attention, Mind, never},
     playbook::Pages,
+    route::Route,
     workspace::{Desk, Effort},
 };
 

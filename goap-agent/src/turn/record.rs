@@ -6,7 +6,6 @@ use super::{Chore, Halt, Turn};
 use crate::{
     Decision, Figures, Learning, Lesson, OnFailure, Reason, Report,
     episode::{Doubt, Episode, Trouble, UnderWay},
-    situation::describe_arguments,
 };
 
 /// Under [`OnFailure::Replan`], a price that any other way beats.
@@ -37,11 +36,11 @@ impl Turn<'_> {
             Some(false) => {
                 episode.meter.failures += 1;
                 episode.meter.fault(episode.route.declared());
-                episode.route.0.push(leg);
+                episode.route.put_first(leg);
                 episode.doubt(Doubt::Failed(id));
             }
             None => {
-                episode.route.0.push(leg);
+                episode.route.put_first(leg);
                 episode.doubt(Doubt::Changed(Reason::WorldChanged));
                 episode.stops += 1;
             }
@@ -70,8 +69,7 @@ impl Turn<'_> {
         let mut attempt = Attempt::new(name, report.outcome)
             .with_retry(earlier.map_or(0, |trouble| trouble.failures));
         attempt.features = std::mem::take(&mut self.desk.arguments);
-        attempt.features.clear();
-        describe_arguments(action, &mut attempt.features);
+        self.book.describe_attempt(action, &mut attempt.features);
         attempt.cost = report.cost;
         attempt.declared_cost =
             report.cost.map(|_| step.leg.declared).filter(|&declared| declared != action.cost());

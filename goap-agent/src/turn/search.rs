@@ -5,12 +5,7 @@ use goap_core::{
 };
 
 use super::{Chore, Halt, Turn};
-use crate::{
-    Reason,
-    aim::CompiledAim,
-    episode::{Episode, Route},
-    mind::edit,
-};
+use crate::{Reason, aim::CompiledAim, episode::Episode, mind::edit, route::Route};
 
 /// A search of a decision that spans ticks. It is kept until the decision is made, so that each
 /// tick gets further than the last.

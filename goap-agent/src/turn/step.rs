@@ -7,8 +7,8 @@ use super::{Chore, Halt, Signal, Turn, search::Origin};
 use crate::{
     Decision, Ending, Figures, Reason, Strategy,
     aim::CompiledAim,
-    episode::{Approval, Doubt, Episode, Phase, Route, UnderWay},
-    situation::describe_arguments,
+    episode::{Approval, Doubt, Episode, Phase, UnderWay},
+    route::Route,
 };
 
 /// A step whose multiplier has grown by this factor since it was planned is planned again.
@@ -94,8 +94,7 @@ impl Turn<'_> {
         self.describe();
         self.charge(Chore::Estimate);
         let (action, desk) = (self.book.action(action)?, &mut *self.desk);
-        desk.arguments.clear();
-        describe_arguments(action, &mut desk.arguments);
+        self.book.describe_attempt(action, &mut desk.arguments);
         let query = Query::of(action, &desk.situation, self.now).with_features(&desk.arguments);
         Ok((action.id(), self.memory.learner().estimate(query)))
     }
@@ -103,9 +102,11 @@ impl Turn<'_> {
     fn raise_doubts(&self, episode: &mut Episode, next: Option<&(ActionId, Estimate)>) {
         let settings = &self.book.settings;
         // Circumstances that arise on the way, such as a load, show only when the step is reached.
-        let is_repriced = next.zip(episode.route.0.last()).is_none_or(|((_, estimate), leg)| {
-            estimate.multiplier > leg.multiplier * REPRICED && episode.trouble(leg.action).is_none()
-        });
+        let is_repriced =
+            next.zip(episode.route.legs().next()).is_none_or(|((_, estimate), leg)| {
+                estimate.multiplier > leg.multiplier * REPRICED
+                    && episode.trouble(leg.action).is_none()
+            });
         if episode.pei() < settings.pei_threshold {
             episode.doubt(Doubt::Changed(Reason::LowEfficiency));
         } else if episode.unchecked || is_repriced || settings.strategy == Strategy::Dispatch {
@@ -189,7 +190,7 @@ impl Turn<'_> {
             }
             _ => episode.approval = None,
         }
-        let Some(leg) = episode.route.0.pop() else { return Signal::Wait };
+        let Some(leg) = episode.route.take_next() else { return Signal::Wait };
         let deadline = self.deadline(id, Phase::Running);
         let success_rate = estimate.success_rate;
         episode.under_way =

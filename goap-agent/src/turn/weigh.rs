@@ -10,7 +10,8 @@ use crate::{
     Decision, Ending, FailureClass, Figures, Learning, Lesson, OnFailure, Reason, RetryOdds,
     Strategy,
     aim::CompiledAim,
-    episode::{Approval, Episode, Leg, Route, Trouble},
+    episode::{Approval, Episode, Trouble},
+    route::{Leg, Route},
 };
 
 /// Stands for [`RetryOdds::PATIENCE`] until an action has been given up on. A short run of failures
@@ -239,8 +240,7 @@ impl Turn<'_> {
         let (mut usual, mut retries) = (route.expected(), 0.0);
         for trouble in &episode.troubles {
             let multiplier = self.desk.enrichment.multipliers().get(trouble.action);
-            for (index, leg) in
-                route.0.iter().rev().filter(|leg| leg.action == trouble.action).enumerate()
+            for (index, leg) in route.legs().filter(|leg| leg.action == trouble.action).enumerate()
             {
                 usual -= leg.expected;
                 match index {
@@ -268,7 +268,7 @@ impl Turn<'_> {
         let weighs = self.book.settings.on_failure == OnFailure::Weigh;
         let retries = if weighs { retries } else { 0.0 };
         // Having tried a step dearer than the whole first plan shows that the goal is worth more.
-        let troubled = route.0.iter().filter(|leg| episode.trouble(leg.action).is_some());
+        let troubled = route.legs().filter(|leg| episode.trouble(leg.action).is_some());
         let is_in_doubt = |leg: &Leg| self.deserves_patience(episode, leg.action);
         let patience =
             if troubled.clone().all(is_in_doubt) { FIRST_PATIENCE } else { RetryOdds::PATIENCE };

@@ -15,6 +15,7 @@ pub struct ActionRef<'a> {
 }
 
 impl<'a> ActionRef<'a> {
+    #[inline]
     pub(crate) fn new(domain: &'a Domain, id: ActionId) -> Self {
         Self { domain, id }
     }
@@ -30,11 +31,13 @@ impl<'a> ActionRef<'a> {
     }
 
     /// Its id.
+    #[inline]
     pub fn id(self) -> ActionId {
         self.id
     }
 
     /// Its full name: `goto(kitchen)`.
+    #[inline]
     pub fn name(self) -> &'a str {
         &self.rule().terms.name
     }
@@ -45,11 +48,13 @@ impl<'a> ActionRef<'a> {
     }
 
     /// Its arguments: `["kitchen"]`.
+    #[inline]
     pub fn arguments(self) -> &'a [String] {
         &self.rule().terms.arguments
     }
 
     /// Its static cost.
+    #[inline]
     pub fn cost(self) -> f64 {
         self.rule().terms.cost
     }
@@ -60,6 +65,7 @@ impl<'a> ActionRef<'a> {
     }
 
     /// Its declared risk, from 0 to 1.
+    #[inline]
     pub fn risk(self) -> f64 {
         self.rule().terms.risk
     }

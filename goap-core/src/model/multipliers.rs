@@ -34,7 +34,7 @@ impl Multipliers {
     /// Sets the expected number of attempts that the action takes.
     ///
     /// # Errors
-    /// The multiplier is not from 1 to 10¹², or the id is not of this domain.
+    /// The multiplier is not from 1 to 10¹², or the id is past the last action.
     #[inline]
     pub fn set(&mut self, action: ActionId, multiplier: f64) -> Result<(), ModelError> {
         let valid = check((1.0..=1e12).contains(&multiplier), multiplier, "from 1 to 1e12");
@@ -45,7 +45,7 @@ impl Multipliers {
     /// quicker than declared.
     ///
     /// # Errors
-    /// The factor is not from 10⁻¹² to 10¹², or the id is not of this domain.
+    /// The factor is not from 10⁻¹² to 10¹², or the id is past the last action.
     #[inline]
     pub fn set_cost_scale(&mut self, action: ActionId, factor: f64) -> Result<(), ModelError> {
         let valid = check((1e-12..=1e12).contains(&factor), factor, "from 1e-12 to 1e12");
@@ -56,7 +56,7 @@ impl Multipliers {
     /// for a figure that the caller works out for one query, such as the length of a path.
     ///
     /// # Errors
-    /// The cost is not from 0 to 10¹⁰⁰, or the id is not of this domain.
+    /// The cost is not from 0 to 10¹⁰⁰, or the id is past the last action.
     pub fn set_cost(&mut self, action: ActionId, cost: f64) -> Result<(), ModelError> {
         self.slot(action, check_cost(cost)).map(|learned| learned.cost = cost)
     }

@@ -39,6 +39,7 @@ pub struct StepCost {
 
 impl StepCost {
     /// The cost without what was learned.
+    #[inline]
     pub fn declared(&self) -> f64 {
         self.fixed + self.dynamic
     }

@@ -41,9 +41,10 @@ impl Adaptive {
     }
 
     /// Whether a situation's features can change an action's forecast.
-    pub(crate) fn reads_features(&self, action: &str, record: Option<&Record>) -> bool {
-        record.is_some_and(|record| record.model.reads_features())
-            || self.family(action, record).is_some_and(|family| family.model.reads_features())
+    #[inline]
+    pub(crate) fn reads_features(&self, action: &str, record: &Record) -> bool {
+        record.model.reads_features()
+            || self.family(action, Some(record)).is_some_and(|family| family.model.reads_features())
     }
 
     /// Whole days in which nothing was recorded count as missed chances.

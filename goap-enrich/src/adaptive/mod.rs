@@ -3,6 +3,7 @@
 mod burst;
 mod cell;
 mod forecast;
+mod kin;
 mod model;
 mod priors;
 mod probe;
@@ -22,6 +23,7 @@ use burst::{Bursts, Last};
 pub(crate) use cell::Belief;
 use cell::Trial;
 pub(crate) use forecast::Forecast;
+pub(crate) use kin::Kin;
 use model::Model;
 use priors::Priors;
 pub(crate) use record::Record;

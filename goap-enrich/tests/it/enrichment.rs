@@ -1,5 +1,7 @@
+use std::collections::BTreeSet;
+
 use goap_cbr::{Attempt, CaseRef, Context, Time};
-use goap_core::{Action, Domain};
+use goap_core::{Action, ActionRef, Domain};
 use goap_enrich::{Enrichment, Learner, Query};
 use rand::Rng;
 use serde_json::json;
@@ -51,6 +53,38 @@ fn a_reused_enrichment_always_agrees_with_fresh_estimates() {
             assert_eq!(multipliers.get(action.id()), fresh.multiplier);
         }
     }
+}
+
+#[test]
+fn untried_actions_are_priced_as_their_estimates_say() {
+    let (mut rng, mut learner) = (seeded(2), Learner::default());
+    let instance = |schema, to: u32| {
+        let action = Action::new(schema).arguments([to.to_string(), (to % 3).to_string()]);
+        action.risk(f64::from(to % 2) / 10.0).sets("done", true)
+    };
+    let actions = ["go", "climb", "swim"].map(|schema| (0..90).map(move |to| instance(schema, to)));
+    let domain = Domain::builder().fact("done", false).actions(actions.into_iter().flatten());
+    let domain = domain.build().unwrap();
+    let ground =
+        |action: ActionRef<'_>| Context::new().with("ground", action.arguments()[1].as_str());
+    let (mut enrichment, mut prices) = (Enrichment::new(&domain), BTreeSet::new());
+    for tick in 0..300 {
+        let tried =
+            domain.actions().nth(rng.random_range(0..30) + 90 * rng.random_range(0..2)).unwrap();
+        let worked = rng.random_bool(if tried.arguments()[1] == "0" { 0.1 } else { 0.9 });
+        let (at, attempt) = (Time::from_ticks(tick), Attempt::new(tried.name(), worked));
+        learner.record(CaseRef::new(at, NOTHING, &[attempt.with_features(ground(tried))]));
+        let multipliers = learner
+            .enrich_with(&mut enrichment, NOTHING, at, |action, into| *into = ground(action));
+        prices.clear();
+        for action in domain.actions() {
+            let fresh =
+                learner.estimate(Query::of(action, NOTHING, at).with_features(&ground(action)));
+            assert_eq!(multipliers.get(action.id()), fresh.multiplier, "{action}");
+            prices.extend((fresh.samples == 0).then_some(fresh.multiplier.to_bits()));
+        }
+    }
+    assert!(prices.len() > 6, "the ground, the schema and the risk should all matter");
 }
 
 #[test]
