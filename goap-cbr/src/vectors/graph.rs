@@ -49,10 +49,13 @@ pub(super) struct Graph {
 
 impl Graph {
     pub(super) fn grow(&mut self, units: &[f32], length: usize) {
-        let vectors = units.len() / length;
-        if !graph_wins(vectors, length, BEAMS[0]) {
-            return;
+        if graph_wins(units.len() / length, length, BEAMS[0]) {
+            self.link_next(units, length);
         }
+    }
+
+    fn link_next(&mut self, units: &[f32], length: usize) {
+        let vectors = units.len() / length;
         let hnsw = self.hnsw.get_or_insert_with(|| {
             let mut hnsw = Hnsw::new(LINKS, vectors, LAYERS, BUILD_BEAM, Angle);
             hnsw.set_keeping_pruned(true);
@@ -116,4 +119,27 @@ impl fmt::Debug for Graph {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Graph({} vectors)", self.linked)
     }
+}
+
+/// A base grows a graph only at tens of thousands of vectors, so this builds one directly.
+#[cfg(test)]
+#[test]
+fn a_graph_finds_what_a_scan_does_and_gives_way_while_it_is_small() {
+    const COUNT: usize = 200;
+    let on_a_circle = |index| {
+        let angle = std::f32::consts::TAU * (index * 77 % COUNT) as f32 / COUNT as f32;
+        [angle.cos(), angle.sin()]
+    };
+    let (units, mut graph): (Vec<_>, _) =
+        ((0..COUNT).flat_map(on_a_circle).collect(), Graph::default());
+    (0..COUNT / PACE).for_each(|_| graph.link_next(&units, 2));
+    assert_eq!((graph.linked, graph.audits), (COUNT, 3));
+    assert!(graph.recalls.iter().all(|&recall| recall > 0.8), "{:?}", graph.recalls);
+
+    let query = [0.6, 0.8];
+    let is_close = |index: &usize| dot(&query, &on_a_circle(*index)) >= 0.9;
+    let found = close(graph.hnsw.as_ref().unwrap(), &query, BEAMS[0], 0.9);
+    assert!(found.iter().all(|(_, index)| is_close(index)));
+    assert!(10 * found.len() >= 9 * (0..COUNT).filter(is_close).count());
+    assert!(graph.within(&query, 0.9).is_none());
 }
