@@ -13,6 +13,8 @@ use crate::{
     turn::Suspended,
 };
 
+const MAX_SUSPENDED: usize = 16;
+
 #[derive(Clone, Debug)]
 pub struct Mind {
     pub belief: Belief,
@@ -35,7 +37,7 @@ pub enum Attention {
     Later {
         /// The last time there is stands for never, which keeps agents small.
         at: Time,
-        /// A scheduler has it down as holding or awaiting a resource.
+        /// Its running action claims a resource, or else its next one does.
         has_stake: bool,
     },
 }
@@ -87,8 +89,11 @@ impl Mind {
         }
     }
 
-    /// The costs or the rules have changed, so that no earlier verdict stands.
+    /// The costs or the rules have changed, so that plans and searches are in doubt.
     pub fn rethink(&mut self) {
+        // Those among other actions than are allowed now may never be asked for again.
+        let surplus = self.suspended.len().saturating_sub(MAX_SUSPENDED);
+        edit(&mut self.suspended, |all| drop(all.drain(..surplus)));
         self.suspended.iter_mut().for_each(Suspended::reprice);
         self.pursuits.iter_mut().for_each(Pursuit::wake);
         self.attention = Attention::Now;

@@ -1,7 +1,7 @@
 use std::{cmp::Reverse, fmt, sync::Arc};
 
 use goap_cbr::Name;
-use goap_core::{ActionId, ActionRef, Condition, Domain, FactId, Goal};
+use goap_core::{ActionId, ActionRef, Domain, FactId, Goal};
 
 use crate::{
     AgentError, Aim, Handling, Settings, Summary,
@@ -57,14 +57,8 @@ impl PlaybookBuilder {
         self
     }
 
-    /// Replaces a condition in each aim that has it. A PDDL task's goal is worded anew whenever
-    /// the task is compiled.
-    #[doc(hidden)]
-    pub fn reword(mut self, old: &Condition, new: &Condition) -> Self {
-        for aim in self.aims.iter_mut().filter(|aim| aim.condition == *old) {
-            aim.condition = new.clone();
-        }
-        self
+    pub(crate) fn aims_mut(&mut self) -> &mut [Aim] {
+        &mut self.aims
     }
 
     /// Checks everything, and compiles each aim.

@@ -38,7 +38,7 @@ impl Pages {
 
     /// Replaces the features with those of an attempt at the action.
     #[inline]
-    pub fn describe_attempt(&self, action: ActionRef<'_>, features: &mut Context) {
+    pub fn recall_arguments(&self, action: ActionRef<'_>, features: &mut Context) {
         features.clear();
         if !action.arguments().is_empty() {
             let known = self.play(action.id()).arguments.get_or_init(|| {

@@ -7,7 +7,7 @@ use std::error::Error;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use goap_bevy::{Brain, GoapPlugin, swap_playbook};
-use goap_games::timed;
+use goap_games::measure::timed;
 use goap_kit::{Lint, agent::PartialOrder, prelude::*};
 
 const DOORS: [usize; 2] = [100, 1000];

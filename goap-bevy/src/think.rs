@@ -80,10 +80,8 @@ pub fn think(
         frame.watch(entity, brain);
         *alarm =
             Alarm { due: brain.next_tick().filter(|&time| time > clock.0), seen: Some(changes) };
-        // An action that has reported must not run on while its brain waits for a turn.
-        if brain.wants_tick(clock.0) {
-            outbox.bind(entity, brain, &mut bound);
-        }
+        // Its action may have reported, or the game may have put in another agent.
+        outbox.bind(entity, brain, &mut bound);
     }
     while let Some(slot) = frame.next_slot() {
         let entity = slot.key();

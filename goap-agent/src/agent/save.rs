@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use goap_cbr::Name;
-use goap_core::{ActionId, State, Value};
+use goap_core::{ActionId, Condition, Domain, State, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -183,5 +183,24 @@ impl Agent {
         *self = Self::resume(playbook, &self.save())?;
         self.mind.rethink();
         Ok(())
+    }
+
+    /// This agent in a new compilation of a PDDL task, whose goal was worded as `old`.
+    ///
+    /// # Errors
+    /// Another aim, or a handling, does not fit the domain.
+    #[doc(hidden)]
+    pub fn recompiled(
+        &self,
+        domain: &Domain,
+        old: &Condition,
+        new: &Condition,
+    ) -> Result<Self, AgentError> {
+        let (mut playbook, mut saved) = (self.playbook.rebuild(domain), self.save());
+        let aims = saved.aims.iter_mut().map(|saved| &mut saved.aim).chain(playbook.aims_mut());
+        aims.filter(|aim| aim.condition == *old).for_each(|aim| aim.condition = new.clone());
+        let mut agent = Self::resume(&playbook.build()?, &saved)?;
+        agent.mind.rethink();
+        Ok(agent)
     }
 }

@@ -32,7 +32,7 @@ impl Agent {
     /// # Errors
     /// An id is past the domain's last action.
     pub fn set_forbidden(&mut self, actions: &[ActionId]) -> Result<(), AgentError> {
-        self.rule_out(actions, |terms| &mut terms.forbidden)
+        self.set_terms(actions.iter().copied(), actions, |terms| &mut terms.forbidden)
     }
 
     /// Says which actions cannot start just now, as when another agent holds what they need. The
@@ -41,7 +41,7 @@ impl Agent {
     /// # Errors
     /// An id is past the domain's last action.
     pub fn set_unavailable(&mut self, actions: &[ActionId]) -> Result<(), AgentError> {
-        self.rule_out(actions, |terms| &mut terms.unavailable)
+        self.set_terms(actions.iter().copied(), actions, |terms| &mut terms.unavailable)
     }
 
     /// Says what one attempt at each of these actions costs, in place of what is declared.
@@ -51,39 +51,24 @@ impl Agent {
     pub fn set_costs(&mut self, costs: &[(ActionId, f64)]) -> Result<(), AgentError> {
         costs.iter().try_for_each(|&(_, cost)| ensure_cost("a cost", cost))?;
         self.set_terms(costs.iter().map(|&(action, _)| action), costs, |terms| &mut terms.costs)
-            .map(drop)
     }
 
-    fn rule_out(
-        &mut self,
-        actions: &[ActionId],
-        part: fn(&mut Terms) -> &mut Vec<ActionId>,
-    ) -> Result<(), AgentError> {
-        if self.set_terms(actions.iter().copied(), actions, part)? {
-            // They were among other actions, and will not be asked for again.
-            self.mind.suspended = Box::default();
-        }
-        Ok(())
-    }
-
-    /// Says whether anything changed.
     fn set_terms<T: Clone + PartialEq>(
         &mut self,
         mut actions: impl Iterator<Item = ActionId>,
         list: &[T],
         part: fn(&mut Terms) -> &mut Vec<T>,
-    ) -> Result<bool, AgentError> {
+    ) -> Result<(), AgentError> {
         actions.try_for_each(|action| self.playbook.0.action(action).map(drop))?;
         if self.mind.terms.is_none() && list.is_empty() {
-            return Ok(false);
+            return Ok(());
         }
         let old = part(self.mind.terms.get_or_insert_default());
-        let differs = old != list;
-        if differs {
+        if old != list {
             list.clone_into(old);
             self.mind.rethink();
         }
-        Ok(differs)
+        Ok(())
     }
 
     /// For experiments only: the steps and the cost of the truly best plan, as the baseline of PEI

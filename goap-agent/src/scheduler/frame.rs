@@ -69,8 +69,8 @@ impl<'a, K: Copy + Eq + Hash> Frame<'a, K> {
             agent.mind.attention = Attention::Queued;
             agent.warm_up();
             queue.join(key, agent.urgency(), *frames);
-            claims.hold(key, agent.held());
         }
+        claims.hold(key, agent.held());
     }
 
     /// The next turn, unless the budget is spent or nobody is waiting. An agent whose search is
@@ -146,9 +146,6 @@ impl<K: Copy + Eq + Hash> Slot<'_, K> {
             Ok(Signal::Thinking) => queue.rejoin(key, place, is_patient),
             Ok(Signal::Wait) => claims.wait(key, agent.awaited(), place.urgency),
             _ => claims.wait(key, &[], place.urgency),
-        }
-        if let Attention::Later { has_stake, .. } = &mut agent.mind.attention {
-            *has_stake = claims.stake(key).iter().any(|names| !names.is_empty());
         }
         agent.order(signal?)
     }

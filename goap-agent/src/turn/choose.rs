@@ -40,15 +40,22 @@ impl Turn<'_> {
         let is_routine = own.is_none_or(|pursuit| !pursuit.aim.spec.emergency);
         let own = own.map_or(0.0, |pursuit| pursuit.priority);
         let margin = 1.0 + self.book.settings.switch_margin;
+        let is_open = |pursuit: &Pursuit| pursuit.standing == Standing::Open;
+        let is_urgent = |pursuit: &Pursuit| is_routine && pursuit.aim.spec.emergency;
         let outranks = |pursuit: &Pursuit| {
             let spec = &pursuit.aim.spec;
-            pursuit.standing == Standing::Open
-                && (pursuit.priority > own * margin
-                    || spec.emergency && is_routine && pursuit.priority >= own)
+            is_open(pursuit)
+                && pursuit.priority > own * margin
                 && (spec.emergency || !emergencies_only)
                 && spec.name != episode.aim
         };
-        while let Some(index) = self.most_pressing(outranks) {
+        // An emergency needs no margin, if it is what an agent with nothing under way would choose.
+        let first_choice = |turn: &Self| {
+            let pursuits = &turn.mind.pursuits;
+            let first = pursuits.iter().any(is_urgent).then(|| turn.most_pressing(is_open))?;
+            first.filter(|&index| is_urgent(&pursuits[index]) && pursuits[index].priority >= own)
+        };
+        while let Some(index) = self.most_pressing(outranks).or_else(|| first_choice(self)) {
             if let Some((route, _)) = self.appraise(index)? {
                 return Ok(route.next());
             }

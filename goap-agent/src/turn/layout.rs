@@ -25,7 +25,7 @@ impl Turn<'_> {
                 &mut desk.enrichment,
                 &desk.situation,
                 self.now,
-                |action, features| self.book.describe_attempt(action, features),
+                |action, features| self.book.recall_arguments(action, features),
             );
         }
         desk.multipliers.clone_from(desk.enrichment.multipliers());

@@ -25,7 +25,7 @@ pub use search::Suspended;
 use crate::{
     AgentError, Decision, Event, Figures, Reason, Remember, Summary, Workspace,
     aim::{CompiledAim, Pursuit, Standing},
-    episode::Episode,
+    episode::{Doubt, Episode},
     mind::{Attention, Mind, never},
     playbook::Pages,
     route::Route,
@@ -86,7 +86,7 @@ pub struct Turn<'a> {
     /// The desk's situation and enrichment are up to date.
     described: bool,
     enriched: bool,
-    /// An answer was used that was found for a state that has changed since.
+    /// An answer was used that was found for a state or for costs that have changed since.
     used_outdated: bool,
     /// The tick began with some allowance.
     may_search: bool,
@@ -193,12 +193,19 @@ impl<'a> Turn<'a> {
         };
         if self.used_outdated {
             self.mind.pursuits.iter_mut().for_each(Pursuit::wake);
+            self.mind
+                .episode
+                .iter_mut()
+                .for_each(|it| it.doubt(Doubt::Changed(Reason::WorldChanged)));
         } else if !matches!(signal, Signal::Ended(_)) || self.mind.pursuits.iter().all(is_settled) {
             let step = self.mind.episode.as_ref().and_then(|episode| episode.under_way.as_ref());
             let alarms = self.mind.pursuits.iter().filter_map(Pursuit::reopens);
             let first = alarms.chain(step.and_then(|step| step.deadline)).min();
-            self.mind.attention =
-                Attention::Later { at: first.unwrap_or_else(never), has_stake: false };
+            let next = || self.mind.episode.as_ref()?.route.next();
+            let claimant = step.map(|step| step.leg.action).or_else(next);
+            let has_stake =
+                claimant.is_some_and(|action| !self.book.play(action).claims.is_empty());
+            self.mind.attention = Attention::Later { at: first.unwrap_or_else(never), has_stake };
         }
     }
 

@@ -69,7 +69,7 @@ impl Turn<'_> {
         let mut attempt = Attempt::new(name, report.outcome)
             .with_retry(earlier.map_or(0, |trouble| trouble.failures));
         attempt.features = std::mem::take(&mut self.desk.arguments);
-        self.book.describe_attempt(action, &mut attempt.features);
+        self.book.recall_arguments(action, &mut attempt.features);
         attempt.cost = report.cost;
         attempt.declared_cost =
             report.cost.map(|_| step.leg.declared).filter(|&declared| declared != action.cost());

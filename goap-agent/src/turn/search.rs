@@ -144,7 +144,9 @@ impl Turn<'_> {
         match &search.progress {
             Progress::Running(_) => return Err(Halt::OutOfTime),
             Progress::Done(Ok(route)) => {
+                let is_outdated = search.outdated;
                 if let Some(route) = self.check(goal, origin, route.clone().actions())? {
+                    self.used_outdated |= is_outdated;
                     return Ok(Ok(route));
                 }
             }

@@ -94,7 +94,7 @@ impl Turn<'_> {
         self.describe();
         self.charge(Chore::Estimate);
         let (action, desk) = (self.book.action(action)?, &mut *self.desk);
-        self.book.describe_attempt(action, &mut desk.arguments);
+        self.book.recall_arguments(action, &mut desk.arguments);
         let query = Query::of(action, &desk.situation, self.now).with_features(&desk.arguments);
         Ok((action.id(), self.memory.learner().estimate(query)))
     }

@@ -120,3 +120,11 @@ fn an_emergency_wins_at_an_equal_priority_but_not_at_a_lower_one() {
     assert_eq!(alarmed(1.0), ["stop pack", "flee"]);
     assert_eq!(alarmed(0.9), ["Wait", "pack"]);
 }
+
+#[test]
+fn an_emergency_does_not_stop_an_action_only_to_lose_to_a_third_aim() {
+    let prepare = Aim::new("prepare", fact("packed")).priority(1.05);
+    let mut rig = Rig::new(threatened(survive().priority(1).emergency()).aim(prepare));
+    assert_eq!(rig.sense("packed", true).sense("across", true).tick(), "sell");
+    assert_eq!(rig.sense("packed", false).sense("safe", false).tick(), "Wait");
+}

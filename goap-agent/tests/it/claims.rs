@@ -10,7 +10,7 @@ use rand_pcg::Pcg64;
 
 use crate::{
     crowd::Crowd,
-    rig::{flags, playbook, settings, step, trader},
+    rig::{Rig, flags, playbook, settings, step, trader},
 };
 
 fn smithy() -> PlaybookBuilder {
@@ -165,4 +165,50 @@ fn a_later_handling_adds_to_an_earlier_one() {
     let mut crowd = smiths(smithy().handle("forge", Handling::new().timeout(Span::ticks(2))));
     assert_eq!(crowd.ample_frame(), "0 stop forge");
     assert!(crowd.scheduler.holders("anvil").eq([0]));
+}
+
+#[test]
+fn a_claim_follows_an_agent_that_moves_while_it_is_queued() {
+    let mut crowd = smiths(smithy());
+    crowd.agents.iter_mut().for_each(Agent::rethink);
+    crowd.frame(Budget::effort(0));
+    crowd.agents.swap(0, 2);
+    assert_eq!(crowd.ample_frame(), "");
+    assert!(crowd.scheduler.holders("anvil").eq([2]));
+}
+
+#[test]
+fn an_agent_that_began_alone_brings_its_claim_to_a_scheduler() {
+    let (mut alone, mut crowd) = (Rig::new(smithy()), Crowd::new(smithy(), 1));
+    assert_eq!(alone.tick(), "forge");
+    crowd.agents.push(alone.agent);
+    assert_eq!(crowd.ample_frame(), "");
+    assert!(crowd.scheduler.holders("anvil").eq([1]));
+}
+
+#[test]
+fn the_holders_are_those_who_forge_whatever_the_host_does_between_frames() {
+    for seed in 0..200 {
+        let (mut rng, mut crowd) = (Pcg64::seed_from_u64(seed), Crowd::new(smithy(), 4));
+        for _ in 0..60 {
+            for _ in 0..2 {
+                let [one, other] = [(); 2].map(|()| rng.random_range(0..crowd.agents.len()));
+                let agents = &mut crowd.agents;
+                match rng.random_range(0..8) {
+                    0 | 1 => _ = agents[one].report(rng.random_bool(0.8)),
+                    2 => agents[one].sense("armed", false).unwrap(),
+                    3 => agents[one].rethink(),
+                    4 => agents.swap(one, other),
+                    5 if agents.len() > 2 => drop(agents.remove(one)),
+                    6 => agents.insert(one, Agent::new(agents[0].playbook())),
+                    _ => crowd.scheduler = Scheduler::new(),
+                }
+            }
+            crowd.frame(Budget::effort([0, 1, 10_000][rng.random_range(0..3)]));
+            let forging =
+                (0..crowd.agents.len()).filter(|&key| crowd.agents[key].action().is_some());
+            assert!(forging.clone().count() <= 1, "seed {seed}");
+            assert!(forging.eq(crowd.scheduler.holders("anvil")), "seed {seed}");
+        }
+    }
 }

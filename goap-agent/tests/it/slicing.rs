@@ -53,13 +53,21 @@ fn a_plan_found_for_an_older_world_is_not_followed() {
     assert_eq!(rig.agent.plan().count(), 102);
 }
 
+/// It needs three slices of 100 to find its plan.
+fn saver() -> Rig {
+    let earn = |name, cost| Action::new(name).cost(cost).adds("gold", 1);
+    let actions = [earn("work", 1), earn("beg", 2), step("nap", 1, &[], "rested")];
+    let domain = flags(&["rested"]).fact("gold", 0).actions(actions);
+    Rig::new(playbook(domain, Aim::new("save", fact("gold").at_least(300)).value(1000)))
+}
+
 #[test]
-fn costs_that_never_rest_do_not_starve_a_search() {
-    let domain = flags(&[]).fact("gold", 0).action(Action::new("work").adds("gold", 1));
-    let mut rig = Rig::new(playbook(domain, Aim::new("save", fact("gold").at_least(300))));
-    let work = rig.id("work");
-    let mut orders = (1..20).map(|cost| {
-        rig.agent.set_costs(&[(work, cost.into())]).unwrap();
+fn terms_that_never_rest_do_not_starve_a_search() {
+    let mut rig = saver();
+    let (beg, nap) = (rig.id("beg"), [rig.id("nap")]);
+    let mut orders = (2..20).map(|tick| {
+        rig.agent.set_costs(&[(beg, tick as f64)]).unwrap();
+        rig.agent.set_unavailable(&nap[..tick % 2]).unwrap();
         rig.agent.rethink();
         tick_with(&mut rig, 100)
     });
@@ -68,11 +76,16 @@ fn costs_that_never_rest_do_not_starve_a_search() {
 }
 
 #[test]
-fn a_search_starts_again_on_a_change_of_costs() {
-    let earn = |name, cost| Action::new(name).cost(cost).adds("gold", 1);
-    let domain = flags(&[]).fact("gold", 0).actions([earn("work", 1), earn("beg", 2)]);
-    let mut rig = Rig::new(playbook(domain, Aim::new("save", fact("gold").at_least(300))));
-    assert_eq!(tick_with(&mut rig, 100), "Thinking");
-    rig.agent.set_costs(&[(rig.id("work"), 3.0)]).unwrap();
-    assert_eq!(tick_with(&mut rig, u64::MAX), "beg");
+fn the_last_costs_count_however_often_they_changed_during_a_search() {
+    // At 100, a plan of work is not worth following at all.
+    for (costs, most_work) in [(&[3.0][..], 0), (&[1.1, 3.0], 1), (&[1.1, 100.0], 0)] {
+        let mut rig = saver();
+        for &cost in costs {
+            assert_eq!(tick_with(&mut rig, 50), "Thinking");
+            rig.agent.set_costs(&[(rig.id("work"), cost)]).unwrap();
+        }
+        rig.workspace.allow(u64::MAX);
+        assert_eq!(rig.play(|_| true).matches("work").count(), most_work, "{costs:?}");
+        assert!(rig.agent.is_satisfied() && rig.now < 310, "{costs:?}");
+    }
 }

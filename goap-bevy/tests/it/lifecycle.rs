@@ -172,3 +172,20 @@ fn what_happens_under_a_disabling_component_of_the_games_own_is_not_missed() {
     game.brain(walker).report(true).unwrap();
     assert_eq!(leave_the_pool(&mut game), "Done");
 }
+
+#[test]
+fn a_brain_that_is_rolled_back_or_forward_has_the_component_of_its_action() {
+    let mut game = Game::new();
+    let walker = game.spawn(&bridge());
+    game.frame();
+    let walking = game.brain(walker).0.clone();
+    game.brain(walker).report(true).unwrap();
+    assert_eq!(game.frame(), "Done");
+    let arrived = game.brain(walker).0.clone();
+    for (agent, is_on_bridge) in [(walking, true), (arrived, false)] {
+        game.0.insert_resource(FrameBudget::Effort(0));
+        game.brain(walker).0 = agent;
+        game.frame();
+        assert_eq!(game.is_on_bridge(walker), is_on_bridge);
+    }
+}

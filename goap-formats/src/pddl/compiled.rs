@@ -90,7 +90,7 @@ impl Compiled {
     /// step here too, with whatever was sensed after that step.
     ///
     /// If the task is compiled again, the agent adopts a [rebuilt](goap_agent::Playbook::rebuild)
-    /// playbook, in which the task's goal is the new compilation's.
+    /// playbook. Aims for the task's goal carry over; one that names a compiled fact may not.
     ///
     /// # Errors
     /// See [`SenseError`].
@@ -122,11 +122,12 @@ impl Compiled {
 
         let mut next = self.clone();
         let state = next.settle(world, edits)?;
-        report.map_or(Ok(()), |report| agent.report(report))?;
         let is_new = state.domain() != agent.state().domain();
-        if is_new {
-            let [old, new] = [self.problem(), next.problem()].map(|it| it.goal.condition());
-            agent.adopt(&agent.playbook().rebuild(state.domain()).reword(old, new).build()?)?;
+        let [old, new] = [self.problem(), next.problem()].map(|it| it.goal.condition());
+        let mut moved = is_new.then(|| agent.recompiled(state.domain(), old, new)).transpose()?;
+        report.map_or(Ok(()), |report| moved.as_mut().unwrap_or(agent).report(report))?;
+        if let Some(moved) = moved {
+            *agent = moved;
         }
         agent.sense_all(&state)?;
         *self = Self { before_step: before.filter(|_| reported.is_none()), ..next };

@@ -114,6 +114,17 @@ fn an_agent_keeps_its_aims_and_handling_when_the_task_is_compiled_again() {
 }
 
 #[test]
+fn an_aim_of_the_agents_own_outlives_the_fact_that_it_named() {
+    let mut compiled = compile(CORRIDOR, TO_C);
+    let Problem { domain, goal, .. } = compiled.problem();
+    let mut agent = Agent::new(&Playbook::builder(domain).build().unwrap());
+    agent.pursue(Aim::new("arrive", goal.condition().clone())).unwrap();
+    assert!(compiled.tell(&mut agent, None, [("(at b)", true)]).unwrap());
+    agent.tick(std::time::UNIX_EPOCH, &mut Memory::new(), &mut Workspace::new()).unwrap();
+    assert_eq!(agent.action().unwrap().name(), "(go b c)");
+}
+
+#[test]
 fn an_atom_that_shares_a_fact_is_not_taken_for_a_misspelling() {
     let folder = tempfile::tempdir().unwrap();
     let paths = ["domain", "problem"].map(|name| folder.path().join(name));
