@@ -13,7 +13,7 @@ use super::window::{MAX_ROWS, Window};
 const MAX_VIEWS: usize = 7;
 /// No view's weight falls below this share, so that it can come back.
 const FLOOR: f32 = 0.0001;
-/// Views below this weight are left out of estimates: at first, and once the window has filled.
+/// Views below this weight are left out of estimates: at first, and once the window is mature.
 /// By then a view that is right gains weight quickly, and the rest only cost time.
 const NEGLIGIBLE: [f32; 2] = [0.004, 0.05];
 /// A search drops the views below this weight, likewise.
@@ -92,7 +92,7 @@ impl Model {
 
     #[inline]
     fn negligible(&self) -> f32 {
-        NEGLIGIBLE[usize::from(self.window.thinned)]
+        self.window.by_maturity(NEGLIGIBLE)
     }
 
     /// Whether the record leaves little doubt that the situation matters.
@@ -264,7 +264,7 @@ impl Model {
         self.overall_weight = if self.window.thinned { limit.min(0.0) } else { 0.0 };
         let top = best.max(self.overall_weight);
         self.weights().for_each(|weight| *weight = libm::expf(*weight - top));
-        let least = WORTH_KEEPING[usize::from(self.window.thinned)];
+        let least = self.window.by_maturity(WORTH_KEEPING);
         self.views.retain(|view| view.weight > least);
         let total: f32 = self.weights().map(|weight| *weight).sum();
         self.weights().for_each(|weight| *weight = (*weight / total).max(FLOOR));

@@ -13,6 +13,8 @@ use super::cell::Trial;
 const PATIENCE: f32 = 4.5;
 /// It also sits out at least this many for each attempt of the spell, as after an imported log.
 const PATIENCE_PER_ATTEMPT: f32 = 1.2;
+/// Up to this share of the wait, so little would be waived that it is not worked out.
+const FAR_FROM_DUE: f32 = 0.02;
 /// What has always failed in just one kind of situation is less likely to be a passing fault.
 const PATIENCE_WITH_NATURE: f32 = 4.0;
 /// A rate above this puts an action in good standing, and one below the next starts a bad spell.
@@ -91,8 +93,11 @@ impl Spell {
         // All of these are in steps, of which `pace` make one chance.
         let waited = (clock.step.saturating_sub(self.last) as f32).max(self.credit);
         let length = self.last.saturating_sub(self.since) as f32;
-        let wait = (PATIENCE * (pace * (length + pace)).sqrt())
-            .max(PATIENCE_PER_ATTEMPT * self.attempts * pace);
+        let least_wait = PATIENCE_PER_ATTEMPT * self.attempts * pace;
+        if waited < FAR_FROM_DUE * least_wait {
+            return 0.0;
+        }
+        let wait = (PATIENCE * (pace * (length + pace)).sqrt()).max(least_wait);
         let due =
             waited / if narrow && !self.has_fallen { PATIENCE_WITH_NATURE * wait } else { wait };
         let odds = due * due.sqrt().sqrt();

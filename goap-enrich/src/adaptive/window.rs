@@ -41,6 +41,13 @@ impl Window {
         self.trials.len() >= MAX_ROWS
     }
 
+    /// Goes evenly from the first value to the second, which it reaches when half full.
+    #[inline]
+    pub(super) fn by_maturity(&self, [young, mature]: [f32; 2]) -> f32 {
+        let share = self.trials.len().min(MAX_ROWS / 2) as f32 / (MAX_ROWS / 2) as f32;
+        young + share * (mature - young)
+    }
+
     pub(super) fn push(&mut self, trial: Trial, situation: Situation<'_>, similarity: &Similarity) {
         let mut found = 0;
         for Column { source, codes } in &mut self.columns {
