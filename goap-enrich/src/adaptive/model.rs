@@ -22,7 +22,7 @@ const SETTLED: f32 = 0.05;
 /// The surprise, in nats, between two searches: at first, and at most.
 const FIRST_PATIENCE: f32 = 1.0;
 const LAST_PATIENCE: f32 = 1000.0;
-/// What each search multiplies it by: at first, and once the window has filled.
+/// What each search multiplies it by: at first, and once the window is mature.
 const BACKOFF: [f32; 2] = [1.2, 1.6];
 /// Failures this much likelier under worse odds than predicted bring the next search forward.
 const ALARM: f32 = 400.0;
@@ -196,8 +196,7 @@ impl Model {
     fn search(&mut self, habits: Habits, relevance: &mut Relevance) {
         self.searches = self.searches.wrapping_add(1);
         self.surprise = 0.0;
-        self.patience =
-            (self.patience * BACKOFF[usize::from(self.window.thinned)]).min(LAST_PATIENCE);
+        self.patience = (self.patience * self.window.by_maturity(BACKOFF)).min(LAST_PATIENCE);
         relevance.withdraw(&mut self.vote);
 
         let window = &self.window;

@@ -17,7 +17,7 @@ const MAX_PARENT_CELLS: usize = 8;
 const PRIOR_WINS: f32 = 0.8;
 const PRIOR_LOSSES: f32 = 0.4;
 /// Proposals this many nats behind the best are not worth a replay: at first, and once the window
-/// has filled.
+/// is mature.
 const HOPELESS: [f32; 2] = [8.0, 4.5];
 /// The quantile, from either end, at which a threshold is offered again.
 const SPREAD: f32 = 0.15;
@@ -121,7 +121,7 @@ impl<'a> Search<'a> {
         proposals.append(&mut pairs);
         rank(&mut proposals);
         let best = proposals.first().map_or(0.0, |best| best.merit).max(0.0);
-        let hopeless = HOPELESS[usize::from(self.window.thinned)];
+        let hopeless = self.window.by_maturity(HOPELESS);
         proposals.retain(|proposal| proposal.merit > best - hopeless);
         proposals.truncate(most);
         if let Some(best) = proposals.first().cloned() {
