@@ -16,7 +16,7 @@ pub enum Sensed {
 pub struct Belief {
     pub state: State,
     /// A bit for each fact that was ever sensed, and one for each that was since the last tick.
-    /// Those of the first 64 facts are inline, since a scheduler clears them for each agent that it watches.
+    /// Those of the first 64 facts are inline, since watching an agent clears them.
     marks: [u64; 2],
     more_marks: Box<[[u64; 2]]>,
 }

@@ -68,12 +68,10 @@ impl Route {
 /// From the last step to the first.
 impl FromIterator<Leg> for Route {
     fn from_iter<I: IntoIterator<Item = Leg>>(legs: I) -> Self {
-        let mut to_go = 0.0;
-        let with_sum = |leg: Leg| {
-            to_go += leg.declared;
-            (leg, to_go)
-        };
-        Self(legs.into_iter().map(with_sum).collect())
+        let legs = legs.into_iter();
+        let mut route = Self(Vec::with_capacity(legs.size_hint().0));
+        legs.for_each(|leg| route.put_first(leg));
+        route
     }
 }
 

@@ -90,10 +90,9 @@ pub fn think(
             slot.dismiss();
             // It may only be disabled, and must then be watched when it is back.
             outbox.commands.entity(entity).queue_silenced(|mut entity: EntityWorldMut| {
-                entity
-                    .get_mut::<Alarm>()
-                    .into_iter()
-                    .for_each(|mut alarm| alarm.due = Some(Time::from_micros(i64::MIN)));
+                if let Some(mut alarm) = entity.get_mut::<Alarm>() {
+                    alarm.due = Some(Time::from_micros(i64::MIN));
+                }
             });
             continue;
         };

@@ -180,9 +180,14 @@ impl Agent {
     /// # Errors
     /// As for `resume`; the agent is then unchanged.
     pub fn adopt(&mut self, playbook: &Playbook) -> Result<(), AgentError> {
-        *self = Self::resume(playbook, &self.save())?;
-        self.mind.rethink();
+        *self = Self::moved_to(playbook, &self.save())?;
         Ok(())
+    }
+
+    fn moved_to(playbook: &Playbook, saved: &SavedAgent) -> Result<Self, AgentError> {
+        let mut agent = Self::resume(playbook, saved)?;
+        agent.mind.rethink();
+        Ok(agent)
     }
 
     /// This agent in a new compilation of a PDDL task, whose goal was worded as `old`.
@@ -199,8 +204,6 @@ impl Agent {
         let (mut playbook, mut saved) = (self.playbook.rebuild(domain), self.save());
         let aims = saved.aims.iter_mut().map(|saved| &mut saved.aim).chain(playbook.aims_mut());
         aims.filter(|aim| aim.condition == *old).for_each(|aim| aim.condition = new.clone());
-        let mut agent = Self::resume(&playbook.build()?, &saved)?;
-        agent.mind.rethink();
-        Ok(agent)
+        Self::moved_to(&playbook.build()?, &saved)
     }
 }

@@ -172,17 +172,17 @@ impl<'a> Turn<'a> {
 
     /// An aim that was given up starts with a clean slate once it is met, or its time has come.
     fn reopen_aims(&mut self) {
-        for index in 0..self.mind.pursuits.len() {
-            let Some(until) = self.mind.pursuits[index].reopens() else { continue };
+        let latest = self.after_cooldown();
+        for pursuit in &mut self.mind.pursuits {
+            let (Standing::Deferred { until, .. } | Standing::Resting { until, .. }) =
+                &mut pursuit.standing
+            else {
+                continue;
+            };
             // The clock may have been set back since.
-            let until = until.min(self.after_cooldown());
-            let pursuit = &mut self.mind.pursuits[index];
-            if until <= self.now || pursuit.aim.goal.is_met(&self.mind.belief.state) {
+            *until = latest.min(*until);
+            if *until <= self.now || pursuit.aim.goal.is_met(&self.mind.belief.state) {
                 pursuit.standing = Standing::Open;
-            } else if let Standing::Deferred { until: time, .. }
-            | Standing::Resting { until: time, .. } = &mut pursuit.standing
-            {
-                *time = until;
             }
         }
     }
@@ -193,10 +193,9 @@ impl<'a> Turn<'a> {
         };
         if self.used_outdated {
             self.mind.pursuits.iter_mut().for_each(Pursuit::wake);
-            self.mind
-                .episode
-                .iter_mut()
-                .for_each(|it| it.doubt(Doubt::Changed(Reason::WorldChanged)));
+            if let Some(episode) = &mut self.mind.episode {
+                episode.doubt(Doubt::Changed(Reason::WorldChanged));
+            }
         } else if !matches!(signal, Signal::Ended(_)) || self.mind.pursuits.iter().all(is_settled) {
             let step = self.mind.episode.as_ref().and_then(|episode| episode.under_way.as_ref());
             let alarms = self.mind.pursuits.iter().filter_map(Pursuit::reopens);
